@@ -10,7 +10,7 @@ from idgraph_assets.errors import InputError, WarehouseError
 from idgraph_assets.warehouse import Column, Warehouse, find_column
 
 WORKING_COLUMN = re.compile(
-    r"_((key|id|text|clean|value|dropped)_\d+|by_(key|link|session|device)|(trait|folded|is_outlier)_\w+)$",
+    r"_((key|id|text|clean|value|dropped)_\d+|by_(key|link|session|device)|(trait|folded|is_outlier|idgraph)_\w+)$",
     re.I,
 )
 """What the macros add to a relation. DuckDB would read a source's column of that name in its place."""

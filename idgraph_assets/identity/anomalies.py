@@ -9,7 +9,10 @@ from idgraph_assets import suppression
 from idgraph_assets.config.keys import Anomalies
 from idgraph_assets.identity.names import FEW, Names, compare, stand_ins
 from idgraph_assets.identity.plan import Plan
-from idgraph_assets.warehouse import Table
+from idgraph_assets.identity.tables import DICTIONARY
+from idgraph_assets.identity.touched import Trail
+from idgraph_assets.steps import Batch
+from idgraph_assets.warehouse import Change, Replace, Table, Write
 
 ANY_KEY = 0
 DEGREE_COLUMNS = dict.fromkeys(["int_id", "key_type", "toward_type", "degree"], "INT64")
@@ -55,14 +58,39 @@ def lone_identifiers(plan: Plan, among: str | None) -> Survey:
     return Survey(nodes, plan.run.warehouse.no_rows(OUTLIER_COLUMNS), None, {}, among)
 
 
-def survey(plan: Plan) -> Survey:
+def counts(plan: Plan) -> Iterator[Batch]:
+    """Brings the kept nodes and degrees up to date. Only an identifier whose rows changed can have others."""
+    warehouse, names = plan.run.warehouse, (f"{plan.name}_nodes", f"{plan.name}_degrees")
+    nodes, degrees = plan.sql("anomalies/nodes", among=None), _degrees(plan, plan.table("nodes"))
+    trail = Trail(plan.run, names[0], [DICTIONARY.name], (nodes, degrees))
+    if not (trail.is_kept and plan.is_surveyed):
+        return
+    writes: list[Write] = [Replace(names[0], nodes), Replace(names[1], degrees)]
+    if trail.can_follow and warehouse.has(names[1]):
+        news = warehouse.scratch(warehouse.select_all(trail.news()))
+        redone, is_redone = plan.scratch("anomalies/nodes", among=news), warehouse.matching("int_id", news)
+        writes = [
+            Change(names[0], warehouse.select_all(redone), is_redone),
+            Change(names[1], _degrees(plan, redone), is_redone),
+        ]
+    log = trail.logged(None)
+    yield Batch([*writes, *log.writes], log.state, is_last=False)
+
+
+def _degrees(plan: Plan, nodes: Table) -> str:
+    if not plan.has_pairs:
+        return plan.run.warehouse.values(DEGREE_COLUMNS, [])
+    return plan.sql("anomalies/degrees", nodes=nodes)
+
+
+def survey(plan: Plan, has_counts: bool) -> Survey:
     warehouse = plan.run.warehouse
-    nodes = plan.scratch("anomalies/nodes", among=None)
-    degrees = (
-        plan.scratch("anomalies/degrees", nodes=nodes)
-        if plan.has_pairs
-        else warehouse.no_rows(DEGREE_COLUMNS)
-    )
+    nodes, degrees = plan.table("nodes"), plan.table("degrees")
+    if not has_counts:
+        nodes = plan.scratch("anomalies/nodes", among=None)
+        degrees = (
+            warehouse.scratch(_degrees(plan, nodes)) if plan.has_pairs else warehouse.no_rows(DEGREE_COLUMNS)
+        )
     histograms: Histograms = defaultdict(dict)
     for row in warehouse.rows(plan.sql("anomalies/histograms", nodes=nodes, degrees=degrees)):
         histograms[row["key_type"], row["toward_type"]][row["degree"]] = row["identifiers"]

@@ -31,6 +31,8 @@ def step(config: Config, id: Id) -> Step:
         "lookup",
         *_STORED,
         "stand_ins",
+        "nodes",
+        "degrees",
         "redirects",
         "keys",
         "tables",
@@ -89,6 +91,7 @@ def _build(plan: Plan) -> Iterator[Batch]:
         )
     if (old := plan.id.renamed_from) and f"id:{old}" in run.warehouse.state:
         yield from _taken_over(run, plan.id, old)
+    yield from anomalies.counts(plan)
     yield _commit(plan)
 
 
@@ -118,8 +121,8 @@ def _commit(plan: Plan) -> Batch:
         run, f"{plan.name}_lookup", [tables.DICTIONARY.name], (plan.outline, plan.id, _recipe(plan))
     )
     can_follow = trail.can_follow and not from_scratch
-    if plan.has_pairs or plan.inherits or plan.has_names:
-        survey = anomalies.survey(plan)
+    if plan.is_surveyed:
+        survey = anomalies.survey(plan, has_counts=trail.is_kept)
     else:
         survey = anomalies.lone_identifiers(plan, trail.news() if can_follow else None)
     writes: list[Write] = []
@@ -155,7 +158,7 @@ def _commit(plan: Plan) -> Batch:
 def _moved(plan: Plan, trail: Trail, survey: anomalies.Survey, grouping: Grouping | None) -> str | None:
     compared = [(survey.outliers, ["int_id", "loses"], "outliers")]
     if survey.stand_ins:
-        compared.append((survey.stand_ins, ["int_id", "row_id", "stand_in"], "stand_ins"))
+        compared.append((survey.stand_ins, ["int_id", "row_id", "person_name", "stand_in"], "stand_ins"))
     if not all(
         plan.run.warehouse.has(f"{plan.name}_{part}") for part in ("lookup", *(c[2] for c in compared))
     ):

@@ -113,7 +113,8 @@ def _links(plan: Plan) -> Batch:
     query = replace(plan, scope=scope).sql("links", devices=devices)
     rows = warehouse.scratch(warehouse.select_all(f"({query})", is_redone))
     old = f"({warehouse.select_all(plan.table('links'), is_redone)})"
-    log = trail.logged(trail.differences(rows, ["int_id", "canonical_id", "is_on_one_device"], old=old))
+    compared = ["int_id", "canonical_id", "is_on_one_device", "is_refused"]
+    log = trail.logged(trail.differences(rows, compared, old=old))
     return Batch([*log.writes, Change(trail.name, warehouse.select_all(rows), is_redone)], log.state)
 
 
@@ -126,9 +127,11 @@ def _connections(plan: Plan) -> Batch:
     warehouse = plan.run.warehouse
     scope = plan.scratch("touched/scope", news=trail.news(), keys=plan.attached, lowers=plan.attaches)
     is_redone = warehouse.matching("attached_id", scope)
-    rows = warehouse.select_all(f"({replace(plan, scope=scope).sql('connections')})", is_redone)
-    log = trail.logged(plan.sql("touched/of_rows", added=scope, removed=None))
-    return Batch([*log.writes, Change(trail.name, rows, is_redone)], log.state)
+    rows = warehouse.scratch(
+        warehouse.select_all(f"({replace(plan, scope=scope).sql('connections')})", is_redone)
+    )
+    log = trail.logged(plan.sql("touched/devices", rows=rows, scope=scope, is_redone=is_redone, few=FEW))
+    return Batch([*log.writes, Change(trail.name, warehouse.select_all(rows), is_redone)], log.state)
 
 
 def _sessions(plan: Plan) -> Batch:
@@ -141,7 +144,7 @@ def _sessions(plan: Plan) -> Batch:
         "device_slots": ga4.device_slots(config),
         "few": FEW,
     }
-    trail = _trail(plan, "sessions", _kiosk_deps(config, plan.id)[:1], values)
+    trail = _trail(plan, "sessions", _kiosk_deps(config, plan.id), values)
     _, entries = daily.follow(run, trail.name, ga4.IDENTIFIERS)
     if not trail.can_follow:
         batch = trail.anew(plan.sql("sessions", among=None, **values))
@@ -151,11 +154,12 @@ def _sessions(plan: Plan) -> Batch:
         among = plan.scratch(
             "touched/sessions", news=trail.news(), days=dates, is_changed=is_changed, **values
         )
-        change = Change(
-            trail.name, plan.sql("sessions", among=among, **values), warehouse.matching("session_id", among)
-        )
-        log = trail.logged(None)
-        batch = Batch([change, *log.writes], log.state)
+        rows = plan.scratch("sessions", among=among, **values)
+        is_redone = warehouse.matching("session_id", among)
+        old = f"({warehouse.select_all(plan.table('sessions'), is_redone)})"
+        key = warehouse.macros("macros/lookups").session_key("session_id")
+        log = trail.logged(trail.differences(rows, ["session_id", "canonical_id"], [key], old))
+        batch = Batch([*log.writes, Change(trail.name, warehouse.select_all(rows), is_redone)], log.state)
     return (
         replace(batch, state={**batch.state, **daily.record(run, trail.name, entries)})
         if trail.is_kept

@@ -129,6 +129,11 @@ class Plan:
         return len(self.keys) > 1 or bool(self.repeating_tables)
 
     @property
+    def is_surveyed(self) -> bool:
+        """Whether anything can make one of its identifiers an outlier, or join it to another."""
+        return bool(self.has_pairs or self.inherits or self.has_names)
+
+    @property
     def rules(self) -> Table | None:
         return self.run.warehouse.table(RULES.name) if self.run.config.overrides else None
 

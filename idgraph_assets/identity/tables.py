@@ -83,13 +83,13 @@ NICKNAMES = Declaration(
 )
 TOUCHED = Declaration(
     "id_touched",
-    "One row per identifier that a recent write of a step changed.",
+    "One row per identifier, session or owner that a recent write of a step changed.",
     OnForget.NOTHING,
     {
         "writer": "The step.",
         "number": "Which of its writes, from 1.",
-        "int_id": "The identifier.",
-        "old_id": "The ID that it had before, if it has left one.",
+        "int_id": "The identifier, or a session's key.",
+        "old_id": "The ID that it has left, or the owner whose rows were written again.",
     },
     is_asset=False,
     is_optional=True,
@@ -238,6 +238,21 @@ def of_id(config: Config, id: Id, *parts: str) -> list[Declaration]:
             {"int_*": "An end."},
             is_asset=False,
             is_public=False,
+        ),
+        *(
+            table(
+                part,
+                text,
+                nothing,
+                {"*": "A working column."},
+                is_asset=False,
+                is_optional=True,
+                is_public=False,
+            )
+            for part, text in [
+                ("nodes", "One row per identifier, with its times, its sources and the keys beside it."),
+                ("degrees", "One row per identifier and key of which it shares rows with several values."),
+            ]
         ),
         table(
             "anchors",

@@ -3,14 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from idgraph_assets.config import SESSIONS_TABLE, TRANSACTIONS_TABLE, Config
+from idgraph_assets.config import SESSIONS_TABLE, TRANSACTIONS_TABLE, Config, Id
+from idgraph_assets.identity.tables import TOUCHED
 from idgraph_assets.journeys.tables import ATTRIBUTION, BY_CHANNEL, CONVERSIONS, PATHS, STORED_SESSIONS
-from idgraph_assets.outputs import enriched, enrichment
+from idgraph_assets.outputs import enriched, enrichment, owners
+from idgraph_assets.outputs.owners import ALL_DAYS, Source
 from idgraph_assets.steps import Batch, Run, Step, WholeStep
-from idgraph_assets.warehouse import Change, Replace, View, Write
+from idgraph_assets.warehouse import View
 
-REVISION = 1
+REVISION = 2
 MODELS = ("first_touch", "last_touch", "last_non_direct", "linear", "position", "time_decay")
+_OF_SESSIONS = "session_id started_at channel source medium campaign"
+_OF_CONVERSIONS = """property event_id event_name transaction_id purchase_date purchased_at revenue
+    is_conversion session_id"""
 
 
 def step(config: Config) -> Step:
@@ -21,7 +26,7 @@ def step(config: Config) -> Step:
         return config.journeys, enriched.shape(run, SESSIONS_TABLE), [*map(run.version, read)]
 
     return WholeStep(
-        tables=[ATTRIBUTION, BY_CHANNEL, PATHS],
+        tables=[ATTRIBUTION, BY_CHANNEL, PATHS, owners.declared(PATHS.name), TOUCHED],
         stage="journeys",
         revision=REVISION,
         build=_build,
@@ -31,36 +36,34 @@ def step(config: Config) -> Step:
 
 
 def _build(run: Run) -> Batch:
-    warehouse, values = run.warehouse, {}
+    warehouse = run.warehouse
     ids = [id for id in enrichment.visitor_ids(run.config) if enrichment.is_built(run, id)]
-    for name, source, table in [
-        ("sessions", SESSIONS_TABLE, STORED_SESSIONS),
-        ("conversions", TRANSACTIONS_TABLE, CONVERSIONS),
-    ]:
-        rows = replace(enrichment.rows_of(run, source), relation=str(warehouse.table(table.name)))
-        values[name] = enrichment.with_ids(run, rows, ids), enrichment.visitor(run, rows, ids)
-    return Batch(
-        [
-            _paths(run, values),
-            View(ATTRIBUTION.name, warehouse.sql("journeys/attribution", models=MODELS)),
-            View(BY_CHANNEL.name, warehouse.sql("journeys/attribution_by_channel")),
-        ]
-    )
+    sessions = _source(run, ids, SESSIONS_TABLE, STORED_SESSIONS.name, _OF_SESSIONS, ["session_id"])
+    sources = [
+        replace(sessions, versions=warehouse.state.get(owners.SESSION_VERSIONS, {}), day="session_date"),
+        _source(run, ids, TRANSACTIONS_TABLE, CONVERSIONS.name, _OF_CONVERSIONS, ["session_id", "event_id"]),
+    ]
+    owned = owners.owned(run, PATHS.name, ids, sources, (REVISION, run.config.journeys))
+    relations = dict(zip(("sessions", "conversions"), owned.relations, strict=True))
+    query = warehouse.sql("journeys/paths", journeys=run.config.journeys, **relations)
+    batch = owned.written(run, PATHS.name, query, "journey")
+    views = [
+        View(ATTRIBUTION.name, warehouse.sql("journeys/attribution", models=MODELS)),
+        View(BY_CHANNEL.name, warehouse.sql("journeys/attribution_by_channel")),
+    ]
+    return replace(batch, writes=[*batch.writes, *views])
 
 
-def _paths(run: Run, values: dict[str, Any]) -> Write:
-    warehouse, is_tracked = run.warehouse, not run.warehouse.engine.bills_whole_columns
-    can_keep = is_tracked and warehouse.has(PATHS.name) and not run.full_refresh
-    query = warehouse.sql(
-        "journeys/paths",
-        journeys=run.config.journeys,
-        revision=REVISION,
-        is_tracked=is_tracked,
-        stored=warehouse.table(PATHS.name) if can_keep else None,
-        **values,
+def _source(run: Run, ids: list[Id], name: str, table: str, columns: str, loners: list[str]) -> Source:
+    """A journey is a visitor's. A row without one goes by the first of `loners` that it has."""
+    rows = replace(enrichment.rows_of(run, name), relation=str(run.warehouse.table(table)))
+    cells, visitor = (
+        {each: each for each in columns.split()},
+        enrichment.visitor(run, replace(rows, cookie="cookie"), ids),
     )
-    if not can_keep:
-        return Replace(PATHS.name, query)
-    redone = warehouse.scratch(query)
-    stale = warehouse.sql("journeys/changed/stale_paths", redone=redone)
-    return Change(PATHS.name, warehouse.select_all(redone), stale)
+    if enrichment.goes_by_cookie(run.config, ids):
+        cells["cookie"] = str(rows.cookie)
+    results = {"_owner": run.warehouse.macros("journeys/macros").journey(visitor, loners)}
+    if name == TRANSACTIONS_TABLE:
+        results["visitor_id"] = visitor
+    return Source(rows, ids, cells, results, {ALL_DAYS: run.version(name)})

@@ -6,6 +6,7 @@ from typing import Any
 from idgraph_assets.config import TRANSACTIONS_TABLE
 from idgraph_assets.identifiers import bracketed, check_condition
 from idgraph_assets.journeys.tables import SESSION_COLUMNS, SESSION_DAYS, SESSIONS, STORED_SESSIONS
+from idgraph_assets.outputs.owners import ALL_DAYS, SESSION_VERSIONS
 from idgraph_assets.steps import Batch, Run, Step, WholeStep, daily, digest
 from idgraph_assets.warehouse import Change, Column, Replace, View
 
@@ -43,16 +44,21 @@ def _build(run: Run) -> Batch:
     held, entries = daily.follow(run, name, SESSION_DAYS.name)
     state: dict[str, Any] = {_RULES: rules, **daily.record(run, name, entries)}
     view = View(SESSIONS.name, warehouse.sql("journeys/sessions", columns=SESSION_COLUMNS))
+    versions = warehouse.state.get(SESSION_VERSIONS, {})
     if run.full_refresh or not held or warehouse.state.get(_RULES) != rules:
-        return Batch([Replace(name, _merged(run, "true")), view], state)
-    changed = [day.date for day in entries]
-    return Batch([*_changes(run, changed, [day.date for day in entries if day in held]), view], state)
+        return Batch(
+            [Replace(name, _merged(run, "true")), view],
+            state | {SESSION_VERSIONS: {ALL_DAYS: digest(versions)}},
+        )
+    if not entries:
+        return Batch([view], state)
+    change, dates = _change(run, [day.date for day in entries], [day.date for day in entries if day in held])
+    state[SESSION_VERSIONS] = versions | {str(day): versions.get(str(day), 0) + 1 for day in dates}
+    return Batch([change, view], state)
 
 
-def _changes(run: Run, changed: list[date], restated: list[date]) -> list[Change]:
-    """Redoes the sessions of these days. A narrow look finds the other days that they reach into."""
-    if not changed:
-        return []
+def _change(run: Run, changed: list[date], restated: list[date]) -> tuple[Change, list[date]]:
+    """Redoes the sessions of these days. A narrow look finds all the days that they reach into."""
     warehouse = run.warehouse
     is_changed = warehouse.matching("event_date", changed)
     parts = warehouse.scratch(
@@ -62,7 +68,7 @@ def _changes(run: Run, changed: list[date], restated: list[date]) -> list[Change
     is_redone = warehouse.matching("session_key", parts)
     query = _merged(run, f"{warehouse.matching('event_date', dates)} and {is_redone}")
     scope = warehouse.matching("session_date", dates)
-    return [Change(STORED_SESSIONS.name, query, f"{scope} and {is_redone}", scope=scope)]
+    return Change(STORED_SESSIONS.name, query, f"{scope} and {is_redone}", scope=scope), dates
 
 
 def _merged(run: Run, condition: str) -> str:

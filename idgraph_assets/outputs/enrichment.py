@@ -1,6 +1,6 @@
 """Gives the rows of any source their IDs. Enriched tables and master tables both read rows this way."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -36,6 +36,8 @@ class Rows:
     """GA4's user_pseudo_id, where consent allows it."""
     is_identified: bool = False
     """Whether the relation has `_id_n` and `_session` already."""
+    with_traits: Callable[[str], Table | str] = str
+    """Adds the traits that the slots read to the relation, or to some of its rows."""
 
     def column(self, name: str) -> tuple[str, str]:
         """The SQL and the type of a column that the user named."""
@@ -43,9 +45,10 @@ class Rows:
 
     def identified(self, run: Run) -> str:
         """A relation of the rows with `_key_n` and `_id_n` for each slot, and `_session`."""
-        return (
-            self.relation if self.is_identified else f"({run.warehouse.sql('outputs/identified', rows=self)})"
-        )
+        if self.is_identified:
+            return self.relation
+        source = self.with_traits(self.relation)
+        return f"({run.warehouse.sql('outputs/identified', rows=self, source=source)})"
 
 
 @dataclass(frozen=True)
@@ -102,13 +105,14 @@ def rows_of(run: Run, name: str) -> Rows:
     numbers = {slot.column: n for n, slot in enumerate(slots, 1) if not (slot.separator or slot.type_column)}
     return Rows(
         name,
-        str(located.described()),
+        str(located.table),
         located.columns,
         slots,
         located.time,
         None,
         numbers,
         located.source.where,
+        with_traits=located.described,
     )
 
 
@@ -177,23 +181,27 @@ def visitor_ids(config: Config) -> list[Id]:
     return people + (attached or [id for id in others if {*config.merged_keys(id)} <= config.device_keys][:1])
 
 
-def visitor(run: Run, rows: Rows, ids: list[Id]) -> str:
-    """The SQL for visitor_id, over the rows `with_ids`. Where no ID knows devices, the cookie stands in."""
-    config, sql = run.config, run.warehouse.macros("journeys/macros")
+def goes_by_cookie(config: Config, ids: list[Id]) -> bool:
+    """Whether none of these IDs of a visitor knows devices, so that the cookie stands in."""
     found = [id for id in visitor_ids(config) if id in ids]
-    knows_devices = any(ga4.device_keys(config) & {*config.merged_keys(id)} for id in found)
-    cookie = None if knows_devices else rows.cookie
-    return str(sql.visitor([id.name for id in found], cookie))
+    return not any(ga4.device_keys(config) & {*config.merged_keys(id)} for id in found)
+
+
+def visitor(run: Run, rows: Rows, ids: list[Id]) -> str:
+    """The SQL for visitor_id, over the rows `with_ids`."""
+    names = [id.name for id in visitor_ids(run.config) if id in ids]
+    cookie = rows.cookie if goes_by_cookie(run.config, ids) else None
+    return str(run.warehouse.macros("journeys/macros").visitor(names, cookie))
 
 
 def id_tables(config: Config, id: Id) -> list[str]:
     """The assets that giving a row this ID reads."""
-    return [table for each in _with_attached(config, [id]) for table in _own_tables(config, each)]
+    return [table for each in with_attached(config, [id]) for table in _own_tables(config, each)]
 
 
 def id_deps(config: Config, ids: Iterable[Id]) -> tuple[str, ...]:
     """Those of the IDs' assets that this config builds."""
-    built = [id for id in _with_attached(config, ids) if is_switched_on(config, id)]
+    built = [id for id in with_attached(config, ids) if is_switched_on(config, id)]
     return tuple(table for id in built for table in _own_tables(config, id))
 
 
@@ -207,7 +215,7 @@ def _own_tables(config: Config, id: Id) -> list[str]:
     return [f"{id.name}_{part}" for part, is_there in parts.items() if is_there]
 
 
-def _with_attached(config: Config, ids: Iterable[Id]) -> list[Id]:
+def with_attached(config: Config, ids: Iterable[Id]) -> list[Id]:
     """Each after those that it attaches."""
     wanted, ordered = {id.name for id in ids}, ids_in_order(config)
     for id in reversed(ordered):
@@ -231,7 +239,7 @@ def with_ids(
 
     It also adds `_is_outlier_<n>` for `judged_slots`, by the last ID.
     """
-    levels = [_level(plan_of(run, id.name), rows) for id in _with_attached(run.config, ids)]
+    levels = [_level(plan_of(run, id.name), rows) for id in with_attached(run.config, ids)]
     if not levels:
         return run.warehouse.select_all(identified or rows.identified(run))
     levels[-1] = replace(

@@ -189,8 +189,8 @@ class Warehouse(ABC):
         return f"_scratch_{next(self._numbers) if self.engine.is_local else secrets.token_hex(8)}"
 
     def drop_scratch(self, *tables: Table) -> None:
-        """Drop these scratch tables, or all of them."""
-        for table in [table for table in tables or self._scratch if not isinstance(table, NoRows)]:
+        """Drop those of these tables that are scratch tables, or all of them."""
+        for table in [table for table in self._scratch if table in tables or not tables]:
             self._scratch.remove(table)
             self._drop_scratch(table)
 

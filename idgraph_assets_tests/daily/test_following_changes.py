@@ -8,8 +8,7 @@ import yaml
 from idgraph_assets.identity import touched
 from idgraph_assets.warehouse import Drop, connect
 from idgraph_assets_tests.daily.world import override
-from idgraph_assets_tests.forget.shop import visit
-from idgraph_assets_tests.ga4.export import write
+from idgraph_assets_tests.ga4.export import event, write
 from idgraph_assets_tests.project import Project, seeds
 
 CONFIG = """
@@ -30,6 +29,21 @@ anomalies: {max_degree: 4}
 canonical_ids: [{name: device, merge_by_keys: [cookie]}]
 persistent_ids:
   - {name: person, merge_by_keys: [customer, email], attach: device, link_keys: sale, kiosk_sessions: false}
+journeys: {lookback_days: 2}
+master_tables:
+  - name: people
+    persistent_id: person
+    attributes:
+      - {name: email, array_elements: 3, source_columns: [{table: crm}]}
+      - {name: city, array_elements: 9, source_columns: [{table: crm}]}
+      - {name: answers, aggregate: count, source_columns: [{table: answers}]}
+      - {name: events, aggregate: count, source_columns: [{table: ga4_events}]}
+      - {name: channels, array_elements: 9, source_columns: [{table: ga4_sessions, column: channel}]}
+      - {name: revenue, aggregate: sum, source_columns: [{table: ga4_transactions}]}
+      - {name: device, array_elements: 9, source_canonical_id: device}
+  - name: devices
+    canonical_id: device
+    attributes: [{name: conversions, aggregate: sum, source_columns: [{table: ga4_sessions}]}]
 """
 PAIRED_COOKIES = {
     "table": "pairs",
@@ -43,6 +57,12 @@ COMPARED = [
     "select * from person_connections",
     "select * except (int_id) from person_links",
     "select * except (int_id) from person_outliers",
+    "select * from people",
+    "select * from devices",
+    "select * except (valid_from, valid_to), valid_to is null from people_history",
+    "select * except (valid_from, valid_to, int_id), valid_to is null from person_lookup_history",
+    "select * replace (round(credit, 9) as credit, round(revenue, 6) as revenue) from attribution",
+    "select * from ga4_transactions",
     "select * from dropped_values",
     "select * except (int_id, row_id) from id_evidence",
 ]
@@ -59,7 +79,13 @@ class Business:
 
     def crm(self):
         name = self.random.choice(["Ann", "Ben", "Ben", ""])
-        return self.value("c", 10, 0.7), self.value("e", 8, 0.8), self.value("s", 12, 0.6), name
+        return (
+            self.value("c", 10, 0.7),
+            self.value("e", 8, 0.8),
+            self.value("s", 12, 0.6),
+            name,
+            self.value("t", 99),
+        )
 
     def answers(self):
         self.clock += 1
@@ -73,13 +99,14 @@ class Business:
 
     def events(self, day):
         return [
-            visit(
+            event(
                 day,
-                "/",
-                self.value("k", 12),
-                self.random.randrange(1, 3),
-                self.value("c", 10, 0.4) or None,
-                ecommerce={"transaction_id": self.value("s", 12, 0.3)},
+                self.random.choice(["page_view", "page_view", "purchase", "refund"]),
+                {"ga_session_id": self.random.randrange(1, 3), "source": self.value("site", 3, 0.5)},
+                second=self.random.randrange(9999),
+                device=self.value("k", 12),
+                user_id=self.value("c", 10, 0.4) or None,
+                ecommerce={"transaction_id": self.value("s", 12, 0.4), "purchase_revenue": 10.0},
             )
             for _ in range(self.random.choice([1, 5, 9]))
         ]
@@ -94,10 +121,12 @@ class Business:
         else:
             kept = [row for row in self.files[name] if self.random.random() < 0.85]
             self.files[name] = [*kept, getattr(self, name)()]
+        if name == "crm":  # somebody moves, and no identifier says so
+            self.files[name][0] = (*self.files[name][0][:-1], self.value("t", 99))
 
     def deliver(self, project):
         headers = {
-            "crm": "customer,email,sale,name",
+            "crm": "customer,email,sale,name,city",
             "answers": "cookie,answer,time",
             "pairs": "a,b",
             "overrides": "action,key_1,id_1,key_2,id_2",
@@ -133,7 +162,13 @@ def test_each_run_equals_one_that_redoes_everything(tmp_path, monkeypatch, seed)
         business.change()
         business.change()
     writers = {writer for (writer,) in following.tuples("select writer from id_touched")}
-    assert {"id_dictionary", "person_connections"} <= writers
+    assert {
+        "id_dictionary",
+        "person_connections",
+        "person_sessions",
+        "people",
+        "attribution_paths",
+    } <= writers
 
 
 def test_a_step_that_fell_behind_or_lost_the_log_starts_from_nothing(tmp_path, monkeypatch):

@@ -17,3 +17,7 @@ coalesce(
     cast(null as string)
 )
 {%- endmacro %}
+
+{% macro journey(visitor, loners) -%}
+coalesce({{ visitor }}, {{ loners | join(', ') }})
+{%- endmacro %}

@@ -1,10 +1,6 @@
 -- attribution_paths: one row per conversion and session of its visitor in the look-back, or one without a session.
 {% set day = 86400000000 %}
 {% set age = 'unix_micros(conversions.converted_at) - unix_micros(sessions.started_at)' %}
-{% set is_on_path %}
-coalesce(conversions.visitor_id, conversions.own_session) = sessions.journey
-and {{ age }} between 0 and {{ journeys.lookback_days * day }}
-{%- endset %}
 with conversions as (
     select
         property,
@@ -14,44 +10,24 @@ with conversions as (
         purchase_date as conversion_date,
         purchased_at as converted_at,
         revenue,
-        session_id as own_session,
-        {{ conversions[1] }} as visitor_id
-    from ({{ conversions[0] }}) as conversions
+        visitor_id,
+        _owner as journey
+    from {{ conversions }} as conversions
     where is_conversion
 ),
 
-sessions as (
-    select
-        session_id,
-        started_at,
-        channel,
-        source,
-        medium,
-        campaign,
-        coalesce({{ sessions[1] }}, session_id) as journey
-    from ({{ sessions[0] }}) as sessions
-),
-
-{% if is_tracked %}
-{% include 'journeys/changed/conversions.sql' %}
-
-{% else %}
-changed as (
-    select *, 0 as fingerprint from conversions
-),
-{% endif %}
-
 paths as (
     select
-        conversions.* except (own_session),
+        conversions.*,
         sessions.session_id,
         coalesce(sessions.channel, 'Direct') as channel,
         coalesce(sessions.source, '(direct)') as source,
         if(sessions.session_id is null, '(none)', sessions.medium) as medium,
         sessions.campaign,
         coalesce({{ age }}, 0) as age
-    from changed as conversions
-    left join sessions on {{ is_on_path }}
+    from conversions
+    left join {{ sessions }} as sessions
+        on conversions.journey = sessions._owner and {{ age }} between 0 and {{ journeys.lookback_days * day }}
 ),
 
 -- All models but last_touch pass over Direct, unless the whole path is.

@@ -1,4 +1,5 @@
 -- ga4_session_days: one row per session and day.
+{% from 'macros/lookups.sql' import session_key %}
 {% from 'macros/types.sql' import as_text %}
 {% set order = ['event_timestamp', 'batch_page_id', 'batch_ordering_id', 'batch_event_index', 'event_id'] %}
 {% macro first(value, direction='asc') -%}
@@ -32,7 +33,7 @@ select
     property,
     event_date,
     session_id,
-    cast(concat('0x', left(session_id, 15)) as int64) as session_key,
+    {{ session_key('session_id') }} as session_key,
     user_pseudo_id,
     min(event_timestamp) as started_at,
     max(event_timestamp) as ended_at,

@@ -28,3 +28,8 @@ case {{ number }}{% for value in numbers.values() %} when {{ value }} then {{ lo
 false
 {%- endif %}
 {%- endmacro %}
+
+{# The first 60 bits of a session's ID. Two sessions may share them, so they can only narrow a search. #}
+{% macro session_key(session_id) -%}
+cast(concat('0x', left({{ session_id }}, 15)) as int64)
+{%- endmacro %}

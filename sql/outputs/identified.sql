@@ -3,4 +3,4 @@
 select
     *,
     {{ rows.session or 'cast(null as string)' }} as _session
-from ({{ with_identifiers(rows.relation, rows.slots) }}) as source_rows
+from ({{ with_identifiers(source, rows.slots) }}) as source_rows

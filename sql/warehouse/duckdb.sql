@@ -9,6 +9,10 @@ use {{ catalog }}
 create schema if not exists {{ schema }}
 {% endmacro %}
 
+{% macro merge_row_groups(is_on) %}
+{{ 'reset max_vacuum_tasks' if is_on else 'set max_vacuum_tasks = 0' }}
+{% endmacro %}
+
 {% macro find_schema(schema) %}
 select schema_name from duckdb_schemas()
 where database_name = current_database() and lower(schema_name) = lower({{ schema }})

@@ -1,15 +1,30 @@
 """<master>: one row per ID."""
 
+import re
+from dataclasses import replace
 from typing import Any
 
-from idgraph_assets.config import GA4_TABLE, Config, Id, MasterTable
+from idgraph_assets.config import GA4_TABLE, SESSIONS_TABLE, Config, Id, MasterTable
 from idgraph_assets.identity.connections import commits
 from idgraph_assets.identity.plan import plan_of
-from idgraph_assets.outputs import enrichment
+from idgraph_assets.identity.tables import TOUCHED
+from idgraph_assets.outputs import enrichment, owners
+from idgraph_assets.outputs.enrichment import Rows
 from idgraph_assets.outputs.master import event_days
-from idgraph_assets.outputs.master.fields import OTHER_ID, Branch, attributes_of, layout_of, source_names
+from idgraph_assets.outputs.master.fields import (
+    OTHER_ID,
+    Branch,
+    Layout,
+    attributes_of,
+    layout_of,
+    source_names,
+)
+from idgraph_assets.outputs.owners import ALL_DAYS, Source
 from idgraph_assets.steps import Batch, Declaration, OnForget, Run, Step, WholeStep
-from idgraph_assets.warehouse import Replace
+
+REVISION = 2
+_FROM_OTHER_DAYS = re.compile("conversions|is_engaged", re.I)
+"""These columns of a session change when its purchase proves to repeat that of another day."""
 
 
 def step(config: Config, master: MasterTable) -> Step:
@@ -37,9 +52,9 @@ def step(config: Config, master: MasterTable) -> Step:
     )
     copies = [dep for table in tables for dep in enrichment.source_deps(config, table)]
     return WholeStep(
-        tables=[declared],
+        tables=[declared, owners.declared(master.name), TOUCHED],
         stage="outputs",
-        revision=2,
+        revision=REVISION,
         build=lambda run: _build(run, master),
         inputs=inputs,
         deps=(*enrichment.id_deps(config, ids), *copies, *days),
@@ -70,33 +85,61 @@ def _build(run: Run, master: MasterTable) -> Batch:
     if missing := [id.name for id in _ids(run.config, master) if not enrichment.is_built(run, id)]:
         run.warnings.append(f"{master.name} is skipped, because {missing[0]} has not been built.")
         return Batch()
-    warehouse, plan, layout = run.warehouse, plan_of(run, master.id), layout_of(run, master)
-
-    def with_ids(branches: list[Branch], given: dict[str, str], summary: str | None = None) -> Any:
-        slots, unless_outlier = (
-            layout.key_slots(branches),
-            warehouse.macros("outputs/master/values").unless_outlier,
-        )
-        rows, judged = enrichment.rows_of(run, branches[0][0]), {n for found in slots.values() for n in found}
-        given = given | {cell: unless_outlier(given[cell], slots[cell]) for cell in slots}
-        return enrichment.with_ids(run, rows, [plan.id], summary, judged), given
-
-    sources = []
-    for (source, use), given in zip(layout.branches, layout.given(layout.branches), strict=True):
-        if use == OTHER_ID:
-            related = warehouse.sql("outputs/master/related_ids", plan=plan, other=plan_of(run, source))
-            sources.append((related, given))
-        elif source != GA4_TABLE:
-            sources.append(with_ids([(source, use)], given))
-    if of_events := [branch for branch in layout.branches if branch[0] == GA4_TABLE]:
-        cells = {cell: cell for each in layout.fed_by(GA4_TABLE).fields for cell in each.cells}
-        sources.append(with_ids(of_events, cells, str(warehouse.table(event_days.name(master)))))
+    warehouse, id, layout = run.warehouse, run.config.id(master.id), layout_of(run, master)
+    of_events = [branch for branch in layout.branches if branch[0] == GA4_TABLE]
+    groups = [[branch] for branch in layout.branches if branch not in of_events] + [of_events] * bool(
+        of_events
+    )
+    sources = [_source(run, master, layout, branches) for branches in groups]
+    # Tables change seldom, and are then read whole anyway.
+    is_daily = any(name in (GA4_TABLE, *run.config.journey_tables) for name in source_names(master))
+    owned = owners.owned(run, master.name, [id], sources, (REVISION, master), is_daily)
+    unless_outlier, given = warehouse.macros("outputs/master/values").unless_outlier, []
+    for source, branches in zip(sources, groups, strict=True):
+        judged = {cell: unless_outlier(cell, slots) for cell, slots in layout.key_slots(branches).items()}
+        given.append({cell: cell for cell in source.cells} | judged)
     query = warehouse.sql(
         "outputs/master/current",
-        id=plan.name,
-        members=plan.table("members"),
+        id=id.name,
+        members=plan_of(run, id.name).table("members"),
         fields=layout.fields,
         columns=layout.columns,
-        sources=sources,
+        sources=list(zip(owned.relations, given, strict=True)),
+        is_touched=owned.touched and owned.is_touched(run, "members.canonical_id"),
     )
-    return Batch([Replace(master.name, query)])
+    return owned.written(run, master.name, query, id.name)
+
+
+def _source(run: Run, master: MasterTable, layout: Layout, branches: list[Branch]) -> Source:
+    """The branches of events share one, since their cells are stored together."""
+    warehouse, (name, use) = run.warehouse, branches[0]
+    typed, [given] = warehouse.macros("outputs/master/values").typed, layout.given(branches[:1])
+    cells = {
+        c: typed(given[c], type) for each in layout.fields for c, type in each.cells.items() if c in given
+    }
+    if use == OTHER_ID:
+        plans = {"plan": plan_of(run, master.id), "other": plan_of(run, name)}
+        related = f"({warehouse.sql('outputs/master/related_ids', **plans)})"
+        rows = Rows(name, related, [], [], None, is_identified=True)
+        return Source(rows, [], cells | {"own_id": "own_id"}, {"_owner": "own_id"}, {ALL_DAYS: run.id})
+    source = Source(
+        enrichment.rows_of(run, name),
+        [run.config.id(master.id)],
+        cells,
+        {"_owner": f"_id_of_{master.id}"},
+        {ALL_DAYS: enrichment.source_version(run, name)},
+        judged_slots=sorted({slot for slots in layout.key_slots(branches).values() for slot in slots}),
+    )
+    if name == GA4_TABLE:
+        return replace(
+            source,
+            rows=replace(
+                source.rows, relation=str(warehouse.table(event_days.name(master))), is_identified=True
+            ),
+            cells={cell: cell for each in layout.fed_by(GA4_TABLE).fields for cell in each.cells},
+            versions=owners.versions_by_day(run, event_days.name(master)),
+            day="event_date",
+        )
+    if name == SESSIONS_TABLE and not any(map(_FROM_OTHER_DAYS.search, cells.values())):
+        return replace(source, versions=warehouse.state.get(owners.SESSION_VERSIONS, {}), day="session_date")
+    return source

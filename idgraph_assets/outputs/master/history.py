@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from idgraph_assets.config import MasterTable
+from idgraph_assets.identity.tables import TOUCHED
+from idgraph_assets.identity.touched import Trail
+from idgraph_assets.outputs import owners
 from idgraph_assets.outputs.master.current import column_descriptions
 from idgraph_assets.outputs.master.fields import attributes_of
 from idgraph_assets.steps import Batch, Declaration, OnForget, Run, Step, WholeStep
@@ -26,7 +29,7 @@ def step(master: MasterTable) -> Step:
         is_lasting=True,
     )
     return WholeStep(
-        tables=[declared],
+        tables=[declared, TOUCHED],
         stage="outputs",
         build=lambda run: _build(run, master),
         inputs=lambda run: (run.version(master.name), master.history_columns, master.renamed_from),
@@ -40,7 +43,9 @@ def _build(run: Run, master: MasterTable) -> Iterator[Batch]:
         yield Batch()
         return
     if old and on_forget(run, f"{old}_history") == OnForget.DELETE_VERSIONS:
-        yield from carried_over(run, {f"{old}_history": name}, [old, f"{old}_event_days"])
+        yield from carried_over(
+            run, {f"{old}_history": name}, [old, f"{old}_event_days", owners.declared(old).name]
+        )
     columns = warehouse.columns(warehouse.table(master.name)) or []
     for rename in _renames(run, master, columns):
         yield Batch([rename], is_last=False)
@@ -53,12 +58,14 @@ def _versions(run: Run, master: MasterTable, columns: list[Column]) -> Batch:
     watched = master.history_columns
     if watched is None:
         watched = [attribute.name for attribute in attributes_of(master) if not attribute.aggregate]
+    trail = Trail(run, name, [master.name], (watched, columns))
     values = {
         "master": warehouse.table(master.name),
         "history": warehouse.table(name),
         "id": master.id,
         "stored": [column.name.lower() for column in stored],
         "now": run.started_at,
+        "news": trail.can_follow and trail.news(),
     }
     writes = []
     if stored:
@@ -70,7 +77,8 @@ def _versions(run: Run, master: MasterTable, columns: list[Column]) -> Batch:
             stale = warehouse.sql("outputs/master/open_versions", closed=closed, **values)
             writes.append(Change(name, warehouse.select_all(closed), stale))
     opened = warehouse.sql("outputs/master/opened_versions", **values)
-    return Batch([*writes, Change(name, opened)])
+    log = trail.logged(None)
+    return Batch([*writes, Change(name, opened), *log.writes], log.state)
 
 
 def _renames(run: Run, master: MasterTable, columns: list[Column]) -> Iterator[RenameColumn]:

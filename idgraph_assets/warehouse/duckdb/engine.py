@@ -37,6 +37,9 @@ _MARK = "idgraph:"
 """It begins the last line of a comment, which holds the stamp."""
 _CATALOG = "idgraph-file"  # no dataset can have this name, so none is mistaken for it
 _LOCK_WAIT_SECONDS = 20
+_TIDY_BYTES, _TIDY_WRITES = 100 << 20, 400
+"""DuckDB merges the last runs' rows into full row groups, and compresses the same rows again each day as it
+does. A file of this size leaves that to one in so many writes, which is about one daily run in fifteen."""
 # DuckDB shows the text or the number that it could not read, which may be an identifier.
 _SHOWN_VALUE = re.compile(r"""(?<!\w)(['"])(.*\1|.*)|(value )?\d{5,}""")
 
@@ -174,6 +177,7 @@ class DuckDBWarehouse(Warehouse):
                 time.sleep(0.2)
         if not self.read_only:
             self._run("create_schema", duckdb_name(self.dataset))
+            self._run("merge_row_groups", is_new or self.path.stat().st_size < _TIDY_BYTES)
         if self._run("find_schema", duckdb_text(self.dataset)):
             self._run("use", duckdb_name(_CATALOG, self.dataset))
 
@@ -192,6 +196,8 @@ class DuckDBWarehouse(Warehouse):
     def _write(
         self, before: list[Stamped], changes: list[Change], after: list[Stamped], revision: int | None
     ) -> None:
+        if revision and revision % _TIDY_WRITES == 0:
+            self._run("merge_row_groups", True)
         with self._transaction():
             for definition, stamp in before:
                 self._define(definition, stamp)

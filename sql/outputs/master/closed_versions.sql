@@ -6,6 +6,9 @@ left join {{ master }} as master on history.{{ id | quote }} = master.{{ id | qu
 {% endif %}
 where
     history.valid_to is null
+    {% if news %}
+    and history.{{ id | quote }} in (select news.old_id from {{ news }} as news)
+    {% endif %}
     {% if id | lower in stored %}
     and (
         master.{{ id | quote }} is null

@@ -4,9 +4,9 @@
 with candidates as (
     {% for relation, given in sources %}
     select
-        _id_of_{{ id }} as canonical_id
+        _owner as canonical_id
         {{ cells(fields, given) }}
-    from ({{ relation }}) as source_rows
+    from {{ relation }} as source_rows
     {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
@@ -51,4 +51,4 @@ from {{ members }} as members
 {% if fields %}
 left join chosen on members.canonical_id = chosen.canonical_id
 {% endif %}
-where members.int_id = members.group_id
+where members.int_id = members.group_id{{ ' and ' ~ is_touched if is_touched }}

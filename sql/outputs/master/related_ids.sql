@@ -18,7 +18,7 @@ with related as (
 )
 
 select
-    own_id as _id_of_{{ plan.name }},
+    own_id,
     other_id,
     max(last_seen) as last_seen
 from related

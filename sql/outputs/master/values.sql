@@ -28,6 +28,10 @@ if(
 if({% for slot in slots %}_is_outlier_{{ slot }}{{ ' or ' if not loop.last }}{% endfor %}, null, {{ value }})
 {%- endmacro %}
 
+{% macro typed(value, type) -%}
+cast({{ value }} as {{ type }})
+{%- endmacro %}
+
 {% macro converted(column, type, wanted) -%}
 {{ as_text(column, type) if wanted == 'STRING' else 'cast(' ~ column ~ ' as ' ~ wanted ~ ')' }}
 {%- endmacro %}
