@@ -35,7 +35,7 @@ EVIDENCE = Declaration(
         "row_count": "How many equal source rows this stands for.",
         **_NAME,
         "is_past": "Whether only keep_history remembers the row.",
-        "fingerprint": "A hash of the whole row, by which a later reading knows it.",
+        "fingerprint": "A hash of the row as the source has it, by which a later reading knows it.",
         "lone_date": "The day of a GA4 row that holds only a cookie. Most do, and few queries need them.",
     },
     partition_by="lone_date",

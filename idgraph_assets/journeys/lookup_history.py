@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from idgraph_assets.config import Config, Id
 from idgraph_assets.identity.connections import commits
 from idgraph_assets.identity.plan import is_switched_on, plan_of
+from idgraph_assets.identity.tables import TOUCHED
+from idgraph_assets.identity.touched import Trail
 from idgraph_assets.steps import Batch, Declaration, OnForget, Run, Step, WholeStep
 from idgraph_assets.steps.renames import carried_over
 from idgraph_assets.warehouse import Change
@@ -31,7 +33,7 @@ def _step(id: Id) -> Step:
         is_lasting=True,
     )
     return WholeStep(
-        tables=[declared],
+        tables=[declared, TOUCHED],
         stage="journeys",
         build=lambda run: _build(run, id, declared.name),
         inputs=lambda run: (commits(run, id.name), id.renamed_from),
@@ -48,8 +50,13 @@ def _build(run: Run, id: Id, name: str) -> Iterator[Batch]:
         yield from carried_over(run, {f"{id.renamed_from}_lookup_history": name})
     history = warehouse.table(name) if warehouse.has(name) else None
     sql, writes = warehouse.macros("journeys/lookup_history"), []
+    trail = Trail(run, name, [f"{id.name}_lookup"])
+    news = trail.can_follow and trail.news()
     if history:
-        closed = warehouse.scratch(sql.closed(plan, history, run.started_at))
+        closed = warehouse.scratch(sql.closed(plan, history, run.started_at, news))
         if closed.row_count:
             writes.append(Change(name, warehouse.select_all(closed), sql.is_closing(closed)))
-    yield Batch([*writes, Change(name, sql.opened(plan, history, run.started_at))])
+    log = trail.logged(None)
+    yield Batch(
+        [*writes, Change(name, sql.opened(plan, history, run.started_at, news)), *log.writes], log.state
+    )

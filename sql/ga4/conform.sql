@@ -13,7 +13,8 @@
 {%- elif match == wanted and not wanted.fields | selectattr('repeated') | list %}
 {# The cast is for DuckDB, where several types, NULL's own among them, go by one GoogleSQL name. #}
 {% set typed = 'cast(' ~ value ~ ' as ' ~ wanted.sql_type ~ ')' %}
-{{ 'coalesce(' ~ typed ~ ', [])' if wanted.repeated else typed }}
+{# DuckDB's COALESCE would copy every array. #}
+{{ 'if(%s is null, %s, %s)' % (value, nothing(wanted), typed) if wanted.repeated else typed }}
 {%- elif wanted.repeated %}
 {% set element = wanted.name ~ '_element' %}
 {{ engine.each_element(value, element, _one(element, match, wanted)) }}

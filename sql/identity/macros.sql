@@ -6,8 +6,10 @@
 select *
 from {{ plan.evidence }} as evidence
 where
-    {{ is_among('table_id', plan.tables) }}
-    and {{ is_among('key_type', keys) }}
+    {{ is_among('key_type', keys) }}
+    {% if plan.id.source_tables is not none %}
+    and {{ is_among('table_id', plan.tables) }}
+    {% endif %}
     and (other_keys & {{ plan.mask(beside) }}) != 0
 {%- endmacro %}
 
@@ -123,15 +125,17 @@ left join {{ resting_places }} as moved on stored.canonical_id = moved.canonical
 {% endif %}
 {%- endmacro %}
 
-{# An aggregate that lists the tables of some evidence as bits, in words of 62. #}
+{# Aggregates that list the tables of some evidence as bits, in words of 62: all as one text, or one word. #}
 {% macro table_set(table_ids) -%}
 concat(
     {% for word in range((table_ids | max | default(0)) // 62 + 1) %}
-    {{ "',', " if not loop.first }}cast(
-        bit_or(if(div(table_id, 62) = {{ word }}, cast(1 as int64) << mod(table_id, 62), 0)) as string
-    ){{ ',' if not loop.last }}
+    {{ "',', " if not loop.first }}cast({{ table_word(word) }} as string){{ ',' if not loop.last }}
     {% endfor %}
 )
+{%- endmacro %}
+
+{% macro table_word(word) -%}
+bit_or(if(table_id between {{ 62 * word }} and {{ 62 * word + 61 }}, cast(1 as int64) << (table_id - {{ 62 * word }}), 0))
 {%- endmacro %}
 
 {# A row for each table of each distinct set. #}

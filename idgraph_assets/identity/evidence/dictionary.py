@@ -97,11 +97,20 @@ def _batch(run: Run, pending: list[Reading]) -> Batch:
     values, counters["last_row_id"] = _read(run, pending, counters["last_row_id"])
     respelled, trail = respelling.Respelled.of(run, values), Trail(run, DICTIONARY.name)
     replaced = [reading for reading in pending if reading.replaces_rows]
-    stale = warehouse.sql("identity/evidence/stale", readings=replaced, table_ids=numbers.tables, gone=gone)
-    added, removed = values, _in_partitions(run, stale, replaced, gone) if replaced or gone else None
+    stale, outdated = (
+        warehouse.sql(
+            "identity/evidence/stale",
+            readings=replaced,
+            table_ids=numbers.tables,
+            gone=gone,
+            spares_unchanged=each,
+        )
+        for each in (False, True)
+    )
+    added, removed = values, _in_partitions(run, outdated, replaced, gone) if replaced or gone else None
     is_update = trail.is_kept and not (gone or respelled) and all(each.is_update for each in pending)
     if is_update and removed:
-        changed = warehouse.scratch(warehouse.sql("identity/touched/rows", values=values, stale=stale))
+        changed = warehouse.scratch(warehouse.sql("identity/touched/rows", values=values, stale=outdated))
         differs = warehouse.matching("fingerprint", changed)
         added, removed = warehouse.scratch(warehouse.select_all(values, differs)), f"({stale}) and {differs}"
     new = warehouse.scratch(

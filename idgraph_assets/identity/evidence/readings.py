@@ -11,11 +11,12 @@ from idgraph_assets.identifiers import Slot, made_keys, override_slots
 from idgraph_assets.identity.evidence import kept_rows
 from idgraph_assets.identity.numbering import OVERRIDES, SIMILAR_NAMES, keys_with_given_names, numbering
 from idgraph_assets.identity.tables import DICTIONARY, DROPPED, EVIDENCE, NICKNAMES, kept
+from idgraph_assets.identity.touched import Trail
 from idgraph_assets.steps import Day, Run, daily, digest
 from idgraph_assets.warehouse import Table
 
 LATE_ROWS = timedelta(days=1)
-REVISION = 3
+REVISION = 4
 """Raising it reads every source again."""
 
 
@@ -27,7 +28,7 @@ class Reading:
     record: dict[str, Any]
     """What the state remembers of the source once this is written."""
     identified: str
-    """A query with _key_n, _id_n and _dropped_n for each of `keys`."""
+    """A query with `fingerprint`, and with _key_n, _id_n and _dropped_n for each of `keys`."""
     keys: Sequence[str | None]
     """None for a column of an edge list."""
     lists: dict[int, Slot] = field(default_factory=dict)
@@ -44,6 +45,8 @@ class Reading:
     is_update: bool = False
     """Whether the stored rows were read by the same rules, so that those which are unchanged can stay."""
     replaces_rows: bool = True
+    offered: Table | None = None
+    """All the source's rows, where the query leaves out those that the evidence has."""
 
 
 def keys_by_source(config: Config) -> dict[str, list[str]]:
@@ -117,7 +120,9 @@ def pending(run: Run) -> Iterator[Reading]:
             reading = _ga4(run, record, is_whole=not old)
         elif name == OVERRIDES:
             links = run.warehouse.sql("identity/evidence/override_links")
-            reading = _from_text(run, name, record, f"({links})", override_slots(run.config))
+            reading = _from_text(
+                run, name, record, f"({_fingerprinted(run, name, links)})", override_slots(run.config)
+            )
         else:
             reading = _table(run, run.config.table(name), old | record)
         yield replace(reading, is_update=_is_alike(run, name))
@@ -134,6 +139,7 @@ def similar_names(run: Run) -> list[Reading]:
         positions={numbers.keys[key]: position for key, position in positions.items()},
         own_table_id=numbers.tables[SIMILAR_NAMES],
     )
+    query = _fingerprinted(run, SIMILAR_NAMES, query)
     return [Reading(SIMILAR_NAMES, record, query, [None, None], is_update=_is_alike(run, SIMILAR_NAMES))]
 
 
@@ -178,7 +184,14 @@ def _ga4(run: Run, record: dict[str, Any], is_whole: bool) -> Reading:
     condition = "true" if days is None else warehouse.matching("event_date", days)
     rows = warehouse.sql("identity/evidence/ga4_rows", keys=keys, condition=condition)
     forgotten = {day: n for day, n in ga4.forgotten_events(run).items() if days is None or day in days}
-    reading = Reading(GA4_TABLE, record, rows, keys, forgotten=dict(forgotten.items()), days=days)
+    reading = Reading(
+        GA4_TABLE,
+        record,
+        _fingerprinted(run, GA4_TABLE, rows),
+        keys,
+        forgotten=dict(forgotten.items()),
+        days=days,
+    )
     held = {day.date for day in daily.recorded(run, EVIDENCE.name)}
     return replace(reading, replaces_rows=days is None or not held.isdisjoint(days))
 
@@ -187,18 +200,29 @@ def _table(run: Run, table: SourceTable, record: dict[str, Any]) -> Reading:
     located, since = sources.locate(run, table), watermark(run, table)
     # A file that changed has been parsed whole already, so a watermark would only lose exactness.
     has_watermark = bool(table.incremental_columns) and not (located.is_file or table.keep_history)
+    warehouse, offered = run.warehouse, None
     if table.keep_history:
-        rows = str(run.warehouse.table(kept(table.name).name))
+        rows = warehouse.select_all(warehouse.table(kept(table.name).name))
     elif has_watermark:
         record |= {"is_partial": True} if since else {"read_whole_at": run.started_at.isoformat()}
-        rows = f"({kept_rows.distinct_rows(located, located.column(table.incremental_columns[0]), since)})"
+        rows = kept_rows.distinct_rows(located, located.column(table.incremental_columns[0]), since)
     else:
-        rows = f"({kept_rows.distinct_rows(located)})"
-    reading = _from_text(run, table.name, record, *kept_rows.as_text(located, rows))
+        rows = kept_rows.distinct_rows(located)
+    rows = _fingerprinted(run, table.name, rows)
+    if Trail(run, DICTIONARY.name).is_kept and _is_alike(run, table.name) and not has_watermark:
+        offered, table_id = warehouse.scratch(rows), numbering(run).tables[table.name]
+        rows = warehouse.sql("identity/touched/unread", offered=offered, table_id=table_id)
+    reading = _from_text(run, table.name, record, *kept_rows.as_text(located, f"({rows})"))
+    reading.offered = offered
     reading.has_names, reading.has_past = table.has_names, table.keep_history
     reading.since, reading.has_watermark = since, has_watermark
     reading.forgotten = {None: sources.forgotten_rows(run, table)}
     return reading
+
+
+def _fingerprinted(run: Run, name: str, query: str) -> str:
+    table_id = numbering(run).tables[name]
+    return run.warehouse.sql("identity/evidence/fingerprinted", rows=f"({query})", table_id=table_id)
 
 
 def _from_text(run: Run, name: str, record: dict[str, Any], rows: Table | str, slots: list[Slot]) -> Reading:

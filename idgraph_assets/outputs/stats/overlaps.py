@@ -13,9 +13,9 @@ def _holdings(run: Run) -> list[tuple[str, set[str], int]]:
     def count() -> Iterator[tuple[str, set[str], int]]:
         numbers = numbering(run)
         keys = {number: key for key, number in numbers.keys.items()}
-        query = run.warehouse.sql("outputs/stats/table_counts", table_ids=numbers.tables.values())
-        for row in run.warehouse.rows(query):
-            bits = sum(int(word) << 62 * place for place, word in enumerate(row["table_set"].split(",")))
+        words = range(max(numbers.tables.values()) // 62 + 1)
+        for row in run.warehouse.rows(run.warehouse.sql("outputs/stats/table_counts", words=words)):
+            bits = sum(row[f"word_{word}"] << 62 * word for word in words)
             tables = {table for table, number in numbers.tables.items() if bits >> number & 1}
             yield keys[row["key_type"]], tables, row["identifiers"]
 

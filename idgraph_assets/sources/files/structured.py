@@ -70,8 +70,10 @@ def _raw(
     # A whole number may spell a day, as 20260131 does, so a time is judged by its digits.
     times = {loosely(name) for name, uses in request.usage.items() if "time" in uses and "key" not in uses}
     types = [
-        "varchar" if type == "bigint" and loosely(name) in times else type
-        for name, type in zip(found.columns, types, strict=True)
+        "varchar"
+        if type == "bigint" and loosely(name) in times and _may_be_days(connection, query, n)
+        else type
+        for n, (name, type) in enumerate(zip(found.columns, types, strict=True), 1)
     ]
     query = readers().by_position(query, types)
     columns = [
@@ -80,6 +82,11 @@ def _raw(
     ]
     by_number = {n: readings[type.id] for n, type in enumerate(found.types, 1) if type.id in readings}
     return RawFile(query, columns, is_typed=True, readings=by_number)
+
+
+def _may_be_days(connection: duckdb.DuckDBPyConnection, query: str, number: int) -> bool:
+    """Not if its first value has the length of epoch seconds, milliseconds or microseconds."""
+    return connection.execute(readers().first_length(query, number)).fetchone() not in [(10,), (13,), (16,)]
 
 
 def _portable(type: Any, kept: set[str]) -> str:

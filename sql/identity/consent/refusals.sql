@@ -19,6 +19,17 @@ answers as (
     {% endfor %}
 ),
 
+-- Most have only ever granted.
+refusers as (
+    select id from answers where not is_granted
+    {% if stored %}
+    union distinct
+    select id
+    from {{ table('id_dictionary') }}
+    where int_id in (select stored.int_id from {{ stored }} as stored)
+    {% endif %}
+),
+
 -- At the same time a refusal beats a grant.
 latest as (
     select
@@ -29,6 +40,7 @@ latest as (
         count(if(answers.is_granted and not answers.is_blank, 1, null)) as grants
     from answers
     inner join {{ table('id_dictionary') }} as dictionary on answers.key_name = dictionary.key_name and answers.id = dictionary.id
+    where answers.id in (select refusers.id from refusers)
     group by dictionary.int_id, answers.answered_at
     qualify row_number() over (partition by dictionary.int_id order by answers.answered_at is null asc, answers.answered_at desc) = 1
 ),

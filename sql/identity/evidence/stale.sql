@@ -8,5 +8,8 @@ or (
     {% elif reading.since %}
     and (batch_date >= {{ reading.since | literal }} or batch_date is null)
     {% endif %}
+    {% if reading.offered and spares_unchanged %}
+    and fingerprint not in (select offered.fingerprint from {{ reading.offered }} as offered)
+    {% endif %}
 )
 {% endfor %}

@@ -1,10 +1,6 @@
 -- One row per value of each row of one source. row_id ties a row's values together, and other_keys has a bit for
 -- each key that the rest of the row holds. `cells` are identity.evidence.dictionary.Cell.
 {% from 'macros/lookups.sql' import number_of %}
-{% set content = ['table_id', 'person_name', 'is_past', 'batch_date', 'seen_date', 'row_count', 'first_seen', 'last_seen'] %}
-{% for cell in cells %}
-{% set _ = content.extend(['_once_%d' % cell.number] + ['_key_%d' % cell.number] * (not cell.key_type) + ['_list_%d' % cell.number] * (cell.list is not none)) %}
-{% endfor %}
 with filled_rows as (
     select
         {% for cell in cells %}
@@ -28,14 +24,19 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        -- An odd fingerprint has the row read again each time: the evidence alone may not say what it gave.
+        fingerprint + if(
+            {{ 'is_past' if reading.has_past else 'false' }}
+            {% for cell in cells %}
+            or {{ 'true' if cell.list else '_dropped_%d is not null' % cell.number }}
+            {% endfor %},
+            1,
+            0
+        ) as fingerprint
     from ({{ reading.identified }}) as read_rows
     where false{% for cell in cells %} or coalesce(_id_{{ cell.number }}, _dropped_{{ cell.number }}) is not null{% endfor %}
 
-),
-
-known_rows as (
-    select *, {{ engine.fingerprint(content) }} as fingerprint from filled_rows
 ),
 
 numbered_rows as (
@@ -49,7 +50,7 @@ numbered_rows as (
         ) as _bit_{{ cell.number }},
         {% endfor %}
         {{ first_row_id }} + {{ row_id_step }} * (place - 1) as row_id
-    from ({{ engine.with_place('known_rows', 'cast(fingerprint as string)') }}) as placed_rows
+    from ({{ engine.with_place('filled_rows', 'cast(fingerprint as string)') }}) as placed_rows
 ),
 
 row_values as (

@@ -2,7 +2,7 @@
 -- canonical ID, and for a persistent one the earliest seen, which becomes the anchor of a new ID.
 -- The commit that makes a canonical ID persistent keeps the canonical leaders, and so the published IDs.
 {% from 'identity/macros.sql' import claims %}
-{% from 'macros/lookups.sql' import rank_of %}
+{% from 'macros/lookups.sql' import name_of, rank_of %}
 {% macro id_from(text) -%}
 left({{ engine.sha256_hex('concat(' ~ (salt ~ '|' ~ hashed_name ~ '|') | literal ~ ', ' ~ text ~ ')') }}, 24)
 {%- endmacro %}
@@ -23,14 +23,13 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(dictionary.key_name, '|', dictionary.id) as leader
+        concat({{ name_of('labelled.key_type', plan.merged) }}, '|', labelled.id) as leader
     from summaries
     inner join {{ labelled }} as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = {{ rank_of('labelled.key_type', plan.merged) }}
-    inner join {{ table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by {{ 'coalesce(labelled.first_seen, 9223372036854775807),' if is_earliest_leader }} dictionary.id
+        order by {{ 'coalesce(labelled.first_seen, 9223372036854775807),' if is_earliest_leader }} labelled.id
     ) = 1
 ),
 

@@ -5,19 +5,19 @@ with moved as (
     where int_id in (select news.int_id from {{ news }} as news)
 )
 
-select session_id
-from {{ table('ga4_identifiers') }}
-where
-    session_id is not null
-    and (
-        {{ is_changed }}
-        {% for _ in slot_keys %}
-        or id_{{ loop.index }} in (select moved.id from moved)
-        {% endfor %}
-    )
-{% if days %}
-union distinct
-select session_id
-from {{ plan.table('sessions') }}
-where first_date <= {{ days | max | literal }} and last_date >= {{ days | min | literal }}
-{% endif %}
+select distinct session_id
+from (
+    select session_id from {{ table('ga4_identifiers') }}
+    where {{ is_changed }}
+    {% for _ in slot_keys %}
+    union all
+    select session_id from {{ table('ga4_identifiers') }}
+    where id_{{ loop.index }} in (select moved.id from moved)
+    {% endfor %}
+    {% if days %}
+    union all
+    select session_id from {{ plan.table('sessions') }}
+    where first_date <= {{ days | max | literal }} and last_date >= {{ days | min | literal }}
+    {% endif %}
+) as concerned
+where session_id is not null

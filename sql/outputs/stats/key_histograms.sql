@@ -23,10 +23,11 @@ group_sizes as (
     select
         table_id,
         {% for key_type in key_types %}
-        count(if(key_type = {{ key_type }}, 1, null)) as size_{{ key_type }}{{ ',' if not loop.last }}
+        {{ 'sum' if plan.is_surveyed }}(if(key_type = {{ key_type }}, 1, 0)) as size_{{ key_type }}{{ ',' if not loop.last }}
         {% endfor %}
     from memberships
-    group by table_id, group_id
+    {# Otherwise each identifier is a group of its own. #}
+    {{ 'group by table_id, group_id' if plan.is_surveyed }}
 ),
 
 shapes as (

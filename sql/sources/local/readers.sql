@@ -44,6 +44,10 @@ select * from read_json(
 create temp table file_rows as {{ query }}
 {% endmacro %}
 
+{% macro first_length(query, number) %}
+select length(#{{ number }}::varchar) from ({{ query }}) where #{{ number }} is not null limit 1
+{% endmacro %}
+
 {% macro by_position(query, types) %}
 select {% for type in types %}cast(#{{ loop.index }} as {{ type }}) as column_{{ loop.index }}, {% endfor %}
 
