@@ -14,3 +14,4 @@ def upgrade(run: Run) -> None:
             warehouse.note(state)
         else:
             warehouse.write(format_1.changes(run), state)
+            format_1.partition_evidence(run)

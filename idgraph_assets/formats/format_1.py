@@ -1,10 +1,12 @@
 """Format 1, of release 0.1.0."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from idgraph_assets import sources
 from idgraph_assets.config import Id
+from idgraph_assets.errors import InputError
 from idgraph_assets.ga4 import checks, columns, view
 from idgraph_assets.ga4.tables import IDENTIFIERS, PROFILE, SHARDS, STORED_EVENTS
 from idgraph_assets.identity import guards
@@ -13,7 +15,7 @@ from idgraph_assets.identity.numbering import committed_ids
 from idgraph_assets.identity.tables import EVIDENCE, REFUSALS, RULES, of_id
 from idgraph_assets.steps import OnForget, Run, declarations
 from idgraph_assets.steps.daily import day_version
-from idgraph_assets.warehouse import Change
+from idgraph_assets.warehouse import Change, Replace
 
 
 def state(run: Run) -> dict[str, Any]:
@@ -48,6 +50,15 @@ def changes(run: Run) -> list[Change]:
         table_id = warehouse.state["numbering"]["tables"].get(run.config.consent.table, -1)
         found.append(Change(REFUSALS.name, warehouse.sql("formats/refusals", table_id=table_id)))
     return found
+
+
+def partition_evidence(run: Run) -> None:
+    """It only lowers the bill, so it follows the upgrade, and a table with access controls goes without."""
+    warehouse, name = run.warehouse, EVIDENCE.name
+    if warehouse.engine.bills_whole_columns and warehouse.has(name):
+        rows = warehouse.select_all(warehouse.table(name))
+        with suppress(InputError):
+            warehouse.write([Replace(name, rows, EVIDENCE.partition_by, EVIDENCE.cluster_by)])
 
 
 def _days(old: dict[str, Any]) -> dict[str, Any]:

@@ -191,3 +191,19 @@ def test_a_step_that_fell_behind_or_lost_the_log_starts_from_nothing(tmp_path, m
     found = [sorted(map(repr, project.tuples(query))) for query in COMPARED]
     project.run(full_refresh=True)
     assert found == [sorted(map(repr, project.tuples(query))) for query in COMPARED]
+
+
+def test_an_attribute_that_can_change_by_itself_is_worked_out_for_everyone(tmp_path, monkeypatch):
+    monkeypatch.setattr(touched, "KEPT_FROM", 0)
+    business, project = Business(Random(5), has_pairs=False), configured(tmp_path, False)
+    content = yaml.safe_load(CONFIG)
+    chance = {"name": "chance", "expression": "rand()", "source_columns": [{"table": "crm"}]}
+    content["master_tables"][0]["attributes"].append(chance)
+    project.configure(**content)
+    found = []
+    for _ in range(2):
+        business.deliver(project)
+        project.run()
+        found.append({value for (value,) in project.tuples("select chance from people where chance >= 0")})
+        business.days[3] = [event(3, device="stranger")]
+    assert found[0] and found[0].isdisjoint(found[1])

@@ -17,6 +17,7 @@ import yaml
 from idgraph_assets import api
 from idgraph_assets.audit.report.attention import attention
 from idgraph_assets.audit.report.figures import gather
+from idgraph_assets.demo import TINY_SHOP
 from idgraph_assets.identity import safeguards
 from idgraph_assets.steps import Run
 from idgraph_assets.warehouse import connect
@@ -28,6 +29,7 @@ from idgraph_assets_tests.faults import Crash
 from idgraph_assets_tests.forget.shop import PEOPLE, traces, visit
 from idgraph_assets_tests.formats import released
 from idgraph_assets_tests.ga4.export import event, write
+from idgraph_assets_tests.googlesql.bills import Bill, one_more_day
 from idgraph_assets_tests.googlesql.every_feature import next_day, with_every_feature
 from idgraph_assets_tests.googlesql.shop import command
 from idgraph_assets_tests.googlesql.twins import assert_same_tables, comparable
@@ -91,7 +93,7 @@ def scenario(play):
 
 @scenario
 def demo(shop):
-    """The demo's config: a backfill, one more day, nothing new, and the ways to read."""
+    """The demo's config: a backfill, one more day, nothing new, the ways to read, a longer history."""
     shop.generate(days=3)
     shop.run("backfill", views=False)
     shop.generate(days=4)
@@ -114,6 +116,7 @@ def demo(shop):
     shop.agree(_revenue)
     with connect(shop.bigquery.config, read_only=True) as warehouse:
         assert attention(Run(warehouse.config, warehouse)) == []
+    shop.runs["bills"] = [Bill.of(shop, "daily"), one_more_day(shop, TINY_SHOP, days=9)]
     command(Project(shop.duckdb.folder / "new"), "init", "--ga4", shop.export)
 
 

@@ -131,9 +131,18 @@ def test_only_the_ids_of_devices_and_the_stats_read_lone_cookies(demo_runs):
 
 
 def test_a_daily_run_keeps_to_its_bytes(demo_runs):
-    """The shop is too small to say what a stored event costs: benchmarks/bill.py does that."""
     reads = [read for statement in demo_runs["daily"] for read in statement.reads]
     assert sum(read.bytes for read in reads if not read.table.endswith("idgraph_state")) <= 230_000
+
+
+def test_a_longer_history_adds_a_bounded_number_of_bytes_for_each_stored_event(demo_runs):
+    short, long = demo_runs["bills"]
+    assert 0 < long.per_stored_event(short).total() <= 520
+
+
+def test_an_upgrade_gives_the_evidence_its_partitions(played):
+    reads = [read for statement in played("upgrade")[0]["upgraded"] for read in statement.reads]
+    assert [read for read in reads if read.table.endswith("id_evidence")][-1].partitions is not None
 
 
 def test_a_run_with_nothing_new_reads_only_the_state_and_its_statistics(demo_runs):

@@ -66,6 +66,9 @@ answers as (
     from consent_rows
     where _is_granted is not null
 ),
+refusers as (
+    select id from answers where not is_granted
+),
 latest as (
     select
         dictionary.int_id,
@@ -75,6 +78,7 @@ latest as (
         count(if(answers.is_granted and not answers.is_blank, 1, null)) as grants
     from answers
     inner join `shop`.`id_dictionary` as dictionary on answers.key_name = dictionary.key_name and answers.id = dictionary.id
+    where answers.id in (select refusers.id from refusers)
     group by dictionary.int_id, answers.answered_at
     qualify row_number() over (partition by dictionary.int_id order by answers.answered_at is null asc, answers.answered_at desc) = 1
 ),
@@ -158,6 +162,13 @@ answers as (
     from consent_rows
     where _is_granted is not null
 ),
+refusers as (
+    select id from answers where not is_granted
+    union distinct
+    select id
+    from `shop`.`id_dictionary`
+    where int_id in (select stored.int_id from `shop`.`consent_refusals` as stored)
+),
 latest as (
     select
         dictionary.int_id,
@@ -167,6 +178,7 @@ latest as (
         count(if(answers.is_granted and not answers.is_blank, 1, null)) as grants
     from answers
     inner join `shop`.`id_dictionary` as dictionary on answers.key_name = dictionary.key_name and answers.id = dictionary.id
+    where answers.id in (select refusers.id from refusers)
     group by dictionary.int_id, answers.answered_at
     qualify row_number() over (partition by dictionary.int_id order by answers.answered_at is null asc, answers.answered_at desc) = 1
 ),

@@ -2,40 +2,16 @@
 
 with candidates as (
     select
-        _id_of_person_id as canonical_id
-        , cast(if(_is_outlier_2, null, if(
-    `email` is not null
-    and _id_2 is not null
-    and cast(`email` as string) not in ('none@shop.example', 'store@shop.example')
-    and regexp_contains(cast(`email` as string), '.*@.*')
-,
-    cast(`email` as string),
-    null
-)) as STRING) as value_1
-, cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_1_order_1
-, cast(1 as INT64) as value_1_priority
-, cast(if(
-    `name` is not null
-,
-    cast(`name` as string),
-    null
-) as STRING) as value_2
-, cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_2_order_1
-, cast(if(_is_outlier_3, null, if(
-    `phone` is not null
-    and _id_3 is not null
-,
-    cast(`phone` as string),
-    null
-)) as STRING) as value_3
-, cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_3_order_1
-, cast(if(
-    `city` is not null
-,
-    cast(`city` as string),
-    null
-) as STRING) as value_4
-, cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_4_order_1
+        _owner as canonical_id
+        , cast(if(_is_outlier_2, null, value_1) as STRING) as value_1
+, cast(value_1_order_1 as INT64) as value_1_order_1
+, cast(value_1_priority as INT64) as value_1_priority
+, cast(value_2 as STRING) as value_2
+, cast(value_2_order_1 as INT64) as value_2_order_1
+, cast(if(_is_outlier_3, null, value_3) as STRING) as value_3
+, cast(value_3_order_1 as INT64) as value_3_order_1
+, cast(value_4 as STRING) as value_4
+, cast(value_4_order_1 as INT64) as value_4_order_1
 , cast(null as INT64) as value_5
 , cast(null as INT64) as value_6
 , cast(null as NUMERIC) as value_7
@@ -44,9 +20,64 @@ with candidates as (
 , cast(null as INT64) as value_8_order_1
 , cast(null as TIMESTAMP) as value_9
 , cast(null as NUMERIC) as value_10
-    from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
+    from (-- The same rows, each with its owner.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    value_1,
+    value_1_order_1,
+    value_1_priority,
+    value_2,
+    value_2_order_1,
+    value_3,
+    value_3_order_1,
+    value_4,
+    value_4_order_1,
+    _is_outlier_2,
+    _is_outlier_3,
+    _id_of_person_id as _owner
+from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
 with with_0 as (
-    select * from (-- A source's rows with their identifiers, normalized as the graph has them.
+    select * from (-- A source's rows, each with what is wanted of it and with what its IDs are found by.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    cast(if(
+    `email` is not null
+    and _id_2 is not null
+    and cast(`email` as string) not in ('none@shop.example', 'store@shop.example')
+    and regexp_contains(cast(`email` as string), '.*@.*')
+,
+    cast(`email` as string),
+    null
+) as STRING) as value_1,
+    cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_1_order_1,
+    cast(1 as INT64) as value_1_priority,
+    cast(if(
+    `name` is not null
+,
+    cast(`name` as string),
+    null
+) as STRING) as value_2,
+    cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_2_order_1,
+    cast(if(
+    `phone` is not null
+    and _id_3 is not null
+,
+    cast(`phone` as string),
+    null
+) as STRING) as value_3,
+    cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_3_order_1,
+    cast(if(
+    `city` is not null
+,
+    cast(`city` as string),
+    null
+) as STRING) as value_4,
+    cast(unix_micros(cast(`updated_at` as timestamp)) as INT64) as value_4_order_1
+from (-- A source's rows with their identifiers, normalized as the graph has them.
 select
     *,
     cast(null as string) as _session
@@ -139,7 +170,7 @@ end as _clean_3
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
-) as judged_rows) as source_rows) as identified
+) as judged_rows) as source_rows) as identified) as identified
 ),
 found_1 as (
     select
@@ -205,34 +236,20 @@ with_2 as (
         end as _basis_of_person_id
     from found_2
 )
-select * from with_2) as source_rows
+select * from with_2) as with_ids) as source_rows
     union all
     select
-        _id_of_person_id as canonical_id
-        , cast(if(_is_outlier_2, null, if(
-    `email` is not null
-    and _id_2 is not null
-    and cast(`email` as string) not in ('none@shop.example', 'store@shop.example')
-    and regexp_contains(cast(`email` as string), '.*@.*')
-,
-    cast(`email` as string),
-    null
-)) as STRING) as value_1
-, cast(unix_micros(cast(`ordered_at` as timestamp)) as INT64) as value_1_order_1
-, cast(2 as INT64) as value_1_priority
+        _owner as canonical_id
+        , cast(if(_is_outlier_2, null, value_1) as STRING) as value_1
+, cast(value_1_order_1 as INT64) as value_1_order_1
+, cast(value_1_priority as INT64) as value_1_priority
 , cast(null as STRING) as value_2
 , cast(null as INT64) as value_2_order_1
 , cast(null as STRING) as value_3
 , cast(null as INT64) as value_3_order_1
 , cast(null as STRING) as value_4
 , cast(null as INT64) as value_4_order_1
-, cast(if(_is_outlier_3, null, if(
-    `order_id` is not null
-    and _id_3 is not null
-,
-    1,
-    null
-)) as INT64) as value_5
+, cast(if(_is_outlier_3, null, value_5) as INT64) as value_5
 , cast(null as INT64) as value_6
 , cast(null as NUMERIC) as value_7
 , cast(null as FLOAT64) as value_7_large
@@ -240,9 +257,44 @@ select * from with_2) as source_rows
 , cast(null as INT64) as value_8_order_1
 , cast(null as TIMESTAMP) as value_9
 , cast(null as NUMERIC) as value_10
-    from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
+    from (-- The same rows, each with its owner.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    value_1,
+    value_1_order_1,
+    value_1_priority,
+    value_5,
+    _is_outlier_2,
+    _is_outlier_3,
+    _id_of_person_id as _owner
+from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
 with with_0 as (
-    select * from (-- A source's rows with their identifiers, normalized as the graph has them.
+    select * from (-- A source's rows, each with what is wanted of it and with what its IDs are found by.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    cast(if(
+    `email` is not null
+    and _id_2 is not null
+    and cast(`email` as string) not in ('none@shop.example', 'store@shop.example')
+    and regexp_contains(cast(`email` as string), '.*@.*')
+,
+    cast(`email` as string),
+    null
+) as STRING) as value_1,
+    cast(unix_micros(cast(`ordered_at` as timestamp)) as INT64) as value_1_order_1,
+    cast(2 as INT64) as value_1_priority,
+    cast(if(
+    `order_id` is not null
+    and _id_3 is not null
+,
+    1,
+    null
+) as INT64) as value_5
+from (-- A source's rows with their identifiers, normalized as the graph has them.
 select
     *,
     cast(null as string) as _session
@@ -327,7 +379,7 @@ end as _clean_3
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
-) as judged_rows) as source_rows) as identified
+) as judged_rows) as source_rows) as identified) as identified
 ),
 found_1 as (
     select
@@ -393,10 +445,10 @@ with_2 as (
         end as _basis_of_person_id
     from found_2
 )
-select * from with_2) as source_rows
+select * from with_2) as with_ids) as source_rows
     union all
     select
-        _id_of_person_id as canonical_id
+        _owner as canonical_id
         , cast(null as STRING) as value_1
 , cast(null as INT64) as value_1_order_1
 , cast(null as INT64) as value_1_priority
@@ -407,31 +459,52 @@ select * from with_2) as source_rows
 , cast(null as STRING) as value_4
 , cast(null as INT64) as value_4_order_1
 , cast(null as INT64) as value_5
-, cast(if(
+, cast(value_6 as INT64) as value_6
+, cast(value_7 as NUMERIC) as value_7
+, cast(value_7_large as FLOAT64) as value_7_large
+, cast(null as STRING) as value_8
+, cast(null as INT64) as value_8_order_1
+, cast(null as TIMESTAMP) as value_9
+, cast(null as NUMERIC) as value_10
+    from (-- The same rows, each with its owner.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    _id_4,
+    _session,
+    value_6,
+    value_7,
+    value_7_large,
+    _id_of_person_id as _owner
+from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
+with with_0 as (
+    select * from (-- A source's rows, each with what is wanted of it and with what its IDs are found by.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    _id_4,
+    _session,
+    cast(if(
     1 is not null
 ,
     1,
     null
-) as INT64) as value_6
-, cast(if(
+) as INT64) as value_6,
+    cast(if(
     `net_revenue` is not null
 ,
     if(abs(`net_revenue`) < 1e18, safe_cast(`net_revenue` as numeric), null),
     null
-) as NUMERIC) as value_7
-, cast(if(
+) as NUMERIC) as value_7,
+    cast(if(
     `net_revenue` is not null
 ,
     if(abs(`net_revenue`) >= 1e18 and not is_nan(cast(`net_revenue` as float64)), cast(`net_revenue` as float64), null),
     null
 ) as FLOAT64) as value_7_large
-, cast(null as STRING) as value_8
-, cast(null as INT64) as value_8_order_1
-, cast(null as TIMESTAMP) as value_9
-, cast(null as NUMERIC) as value_10
-    from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
-with with_0 as (
-    select * from (select * from `shop`.`ga4_conversions` where event_name = 'purchase') as identified
+from (select * from `shop`.`ga4_conversions` where event_name = 'purchase') as identified) as identified
 ),
 found_1 as (
     select
@@ -496,10 +569,10 @@ with_2 as (
         end as _basis_of_person_id
     from found_2
 )
-select * from with_2) as source_rows
+select * from with_2) as with_ids) as source_rows
     union all
     select
-        _id_of_person_id as canonical_id
+        _owner as canonical_id
         , cast(null as STRING) as value_1
 , cast(null as INT64) as value_1_order_1
 , cast(null as INT64) as value_1_priority
@@ -513,23 +586,38 @@ select * from with_2) as source_rows
 , cast(null as INT64) as value_6
 , cast(null as NUMERIC) as value_7
 , cast(null as FLOAT64) as value_7_large
-, cast(if(
+, cast(value_8 as STRING) as value_8
+, cast(value_8_order_1 as INT64) as value_8_order_1
+, cast(value_9 as TIMESTAMP) as value_9
+, cast(null as NUMERIC) as value_10
+    from (-- The same rows, each with its owner.
+select
+    _id_1,
+    _session,
+    value_8,
+    value_8_order_1,
+    value_9,
+    _id_of_person_id as _owner
+from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
+with with_0 as (
+    select * from (-- A source's rows, each with what is wanted of it and with what its IDs are found by.
+select
+    _id_1,
+    _session,
+    cast(if(
     `channel` is not null
 ,
     cast(`channel` as string),
     null
-) as STRING) as value_8
-, cast(unix_micros(cast(started_at as timestamp)) as INT64) as value_8_order_1
-, cast(if(
+) as STRING) as value_8,
+    cast(unix_micros(cast(started_at as timestamp)) as INT64) as value_8_order_1,
+    cast(if(
     `started_at` is not null
 ,
     cast(`started_at` as TIMESTAMP),
     null
 ) as TIMESTAMP) as value_9
-, cast(null as NUMERIC) as value_10
-    from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
-with with_0 as (
-    select * from (-- A source's rows with their identifiers, normalized as the graph has them.
+from (-- A source's rows with their identifiers, normalized as the graph has them.
 select
     *,
     if(is_consented, session_id, null) as _session
@@ -570,7 +658,7 @@ end as _clean_1
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
-) as judged_rows) as source_rows) as identified
+) as judged_rows) as source_rows) as identified) as identified
 ),
 found_1 as (
     select
@@ -625,10 +713,10 @@ with_2 as (
         end as _basis_of_person_id
     from found_2
 )
-select * from with_2) as source_rows
+select * from with_2) as with_ids) as source_rows
     union all
     select
-        _id_of_person_id as canonical_id
+        _owner as canonical_id
         , cast(null as STRING) as value_1
 , cast(null as INT64) as value_1_order_1
 , cast(null as INT64) as value_1_priority
@@ -646,9 +734,26 @@ select * from with_2) as source_rows
 , cast(null as INT64) as value_8_order_1
 , cast(null as TIMESTAMP) as value_9
 , cast(value_10 as NUMERIC) as value_10
-    from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
+    from (-- The same rows, each with its owner.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    _id_4,
+    _session,
+    value_10,
+    _id_of_person_id as _owner
+from (-- Rows with each ID: that of the row's most trusted merged key, else of a link value, else of its session,
 with with_0 as (
-    select * from `shop`.`customers_event_days` as identified
+    select * from (-- A source's rows, each with what is wanted of it and with what its IDs are found by.
+select
+    _id_1,
+    _id_2,
+    _id_3,
+    _id_4,
+    _session,
+    value_10
+from `shop`.`customers_event_days` as identified) as identified
 ),
 found_1 as (
     select
@@ -713,7 +818,7 @@ with_2 as (
         end as _basis_of_person_id
     from found_2
 )
-select * from with_2) as source_rows
+select * from with_2) as with_ids) as source_rows
 ),
 without_repeats as (
     select

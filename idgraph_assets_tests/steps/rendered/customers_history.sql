@@ -32,7 +32,8 @@ select
     cast(null as timestamp) as valid_to
 from `shop`.`customers` as master
 left join `shop`.`customers_history` as history on master.`person_id` = history.`person_id` and history.valid_to is null
-where history.valid_from is null;
+where
+    history.valid_from is null;
 
 valid_to is null
 and `person_id` in (select closed.`person_id` from `_scratch` as closed);

@@ -39,8 +39,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 4)
-    and key_type in (4)
+    key_type in (4)
     and (other_keys & 16) != 0
 ),
 neighbours as (

@@ -5,19 +5,19 @@ select
     key_type,
     min(first_seen) as first_seen,
     max(last_seen) as last_seen,
-    bit_or(if(table_id in (1, 4), other_keys, 0)) as other_keys,
-    count(*) > 1 as is_repeated,
     concat(
-    cast(
-        bit_or(if(div(table_id, 62) = 0, cast(1 as int64) << mod(table_id, 62), 0)) as string
-    )
+    cast(bit_or(if(table_id between 0 and 61, cast(1 as int64) << (table_id - 0), 0)) as string)
 ) as table_set
 from `shop`.`id_evidence` as evidence
 where (
-    (table_id in (1, 4) and key_type in (4) and (other_keys != 0 or key_type in (4)))
+    (table_id in (1, 4) and key_type in (4) and ( key_type in (4)))
 )
 group by int_id, key_type;
 
+select
+    labelled.*,
+    dictionary.id
+from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -40,7 +40,8 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled;
+select * from labelled) as labelled
+inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
 
 with summaries as (
     select
@@ -58,14 +59,13 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(dictionary.key_name, '|', dictionary.id) as leader
+        concat(case labelled.key_type when 4 then 'client_id' end, '|', labelled.id) as leader
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 4 then 1 end
-    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by  dictionary.id
+        order by  labelled.id
     ) = 1
 ),
 derived as (
@@ -124,7 +124,7 @@ select * from (<rows of key_name, id, degree, z_score, reason, toward_key, loses
 select
     named.canonical_id,
     labelled.key_type,
-    dictionary.id,
+    labelled.id,
     labelled.int_id,
     labelled.group_id,
     labelled.is_contested,
@@ -134,8 +134,7 @@ select
     named.last_seen as group_last_seen,
     labelled.table_set
 from `_scratch` as labelled
-inner join `_scratch` as named on labelled.group_id = named.group_id
-inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
+inner join `_scratch` as named on labelled.group_id = named.group_id;
 
 select * from (<rows of int_1, int_2>
 );
@@ -255,6 +254,10 @@ select members.int_id
 from `shop`.`device_id_members` as members
 where members.group_id in (select changed_groups.group_id from changed_groups);
 
+select
+    labelled.*,
+    dictionary.id
+from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -280,7 +283,8 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled;
+select * from labelled) as labelled
+inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
 
 with old_members as (
     select *

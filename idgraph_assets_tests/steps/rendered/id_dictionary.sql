@@ -38,8 +38,22 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
-    from (-- GA4's identifier rows in the shape that with_identifiers gives other tables' rows.
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+            or _dropped_2 is not null
+            or _dropped_3 is not null
+            or _dropped_4 is not null
+,
+            1,
+            0
+        ) as fingerprint
+    from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(1, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- GA4's identifier rows in the shape that with_identifiers gives other tables' rows.
 select
     'client_id' as _key_1,
     id_1 as _id_1,
@@ -59,11 +73,8 @@ select
     unix_micros(first_seen_at) as first_seen,
     unix_micros(last_seen_at) as last_seen
 from `shop`.`ga4_identifiers`
-where true) as read_rows
+where true) as whole_row) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null or coalesce(_id_2, _dropped_2) is not null or coalesce(_id_3, _dropped_3) is not null or coalesce(_id_4, _dropped_4) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1, _once_2, _once_3, _once_4) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -89,7 +100,7 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_4,
         1 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -149,7 +160,16 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+            or _dropped_2 is not null
+            or _dropped_3 is not null
+,
+            1,
+            0
+        ) as fingerprint
     from (select
     *,
     if(_dropped_1 is null, _value_1, null) as _id_1,
@@ -235,7 +255,11 @@ end as _clean_3
     cast(text_phone as string),
     regexp_replace(cast(text_phone as string), '^[\\s\\p{Z}\\x{200B}\\x{FEFF}]+|[\\s\\p{Z}\\x{200B}\\x{FEFF}]+$', '')
 ) as _text_3
-                from (-- A table's identifier columns as text: one row per combination, day and batch.
+                from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(2, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
         cast(`customer_id` as string) as text_customer_id,
@@ -262,15 +286,12 @@ select
     min(seen_micros) as first_seen,
     max(seen_micros) as last_seen
 from dated
-group by text_customer_id, text_email, text_phone, batch_date, seen_date) as raw_rows
+group by text_customer_id, text_email, text_phone, batch_date, seen_date) as whole_row) as raw_rows
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
 ) as judged_rows) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null or coalesce(_id_2, _dropped_2) is not null or coalesce(_id_3, _dropped_3) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1, _once_2, _once_3) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -291,7 +312,7 @@ numbered_rows as (
             cast(1 as int64) << (3)
         ) as _bit_3,
         2 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -350,7 +371,16 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+            or _dropped_2 is not null
+            or _dropped_3 is not null
+,
+            1,
+            0
+        ) as fingerprint
     from (select
     *,
     if(_dropped_1 is null, _value_1, null) as _id_1,
@@ -428,7 +458,11 @@ end as _clean_3
     cast(text_order_id as string),
     regexp_replace(cast(text_order_id as string), '^[\\s\\p{Z}\\x{200B}\\x{FEFF}]+|[\\s\\p{Z}\\x{200B}\\x{FEFF}]+$', '')
 ) as _text_3
-                from (-- A table's identifier columns as text: one row per combination, day and batch.
+                from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(3, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
         cast(`customer_id` as string) as text_customer_id,
@@ -455,15 +489,12 @@ select
     min(seen_micros) as first_seen,
     max(seen_micros) as last_seen
 from dated
-group by text_customer_id, text_email, text_order_id, batch_date, seen_date) as raw_rows
+group by text_customer_id, text_email, text_order_id, batch_date, seen_date) as whole_row) as raw_rows
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
 ) as judged_rows) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null or coalesce(_id_2, _dropped_2) is not null or coalesce(_id_3, _dropped_3) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1, _once_2, _once_3) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -484,7 +515,7 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_3,
         3 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -529,7 +560,14 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+,
+            1,
+            0
+        ) as fingerprint
     from (select
     *,
     if(_dropped_1 is null, _value_1, null) as _id_1
@@ -564,7 +602,11 @@ end as _clean_1
     cast(text_client_id as string),
     regexp_replace(cast(text_client_id as string), '^[\\s\\p{Z}\\x{200B}\\x{FEFF}]+|[\\s\\p{Z}\\x{200B}\\x{FEFF}]+$', '')
 ) as _text_1
-                from (-- A table's identifier columns as text: one row per combination, day and batch.
+                from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(4, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
         cast(`client_id` as string) as text_client_id,
@@ -587,15 +629,12 @@ select
     min(seen_micros) as first_seen,
     max(seen_micros) as last_seen
 from dated
-group by text_client_id, batch_date, seen_date) as raw_rows
+group by text_client_id, batch_date, seen_date) as whole_row) as raw_rows
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
 ) as judged_rows) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -606,7 +645,7 @@ numbered_rows as (
             cast(1 as int64) << (4)
         ) as _bit_1,
         4 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -724,8 +763,22 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
-    from (-- GA4's identifier rows in the shape that with_identifiers gives other tables' rows.
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+            or _dropped_2 is not null
+            or _dropped_3 is not null
+            or _dropped_4 is not null
+,
+            1,
+            0
+        ) as fingerprint
+    from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(1, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- GA4's identifier rows in the shape that with_identifiers gives other tables' rows.
 select
     'client_id' as _key_1,
     id_1 as _id_1,
@@ -745,11 +798,8 @@ select
     unix_micros(first_seen_at) as first_seen,
     unix_micros(last_seen_at) as last_seen
 from `shop`.`ga4_identifiers`
-where `event_date` in (<date>)) as read_rows
+where `event_date` in (<date>)) as whole_row) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null or coalesce(_id_2, _dropped_2) is not null or coalesce(_id_3, _dropped_3) is not null or coalesce(_id_4, _dropped_4) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1, _once_2, _once_3, _once_4) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -775,7 +825,7 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_4,
         581 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -835,7 +885,16 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+            or _dropped_2 is not null
+            or _dropped_3 is not null
+,
+            1,
+            0
+        ) as fingerprint
     from (select
     *,
     if(_dropped_1 is null, _value_1, null) as _id_1,
@@ -921,7 +980,11 @@ end as _clean_3
     cast(text_phone as string),
     regexp_replace(cast(text_phone as string), '^[\\s\\p{Z}\\x{200B}\\x{FEFF}]+|[\\s\\p{Z}\\x{200B}\\x{FEFF}]+$', '')
 ) as _text_3
-                from (-- A table's identifier columns as text: one row per combination, day and batch.
+                from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(2, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
         cast(`customer_id` as string) as text_customer_id,
@@ -948,15 +1011,12 @@ select
     min(seen_micros) as first_seen,
     max(seen_micros) as last_seen
 from dated
-group by text_customer_id, text_email, text_phone, batch_date, seen_date) as raw_rows
+group by text_customer_id, text_email, text_phone, batch_date, seen_date) as whole_row) as raw_rows
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
 ) as judged_rows) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null or coalesce(_id_2, _dropped_2) is not null or coalesce(_id_3, _dropped_3) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1, _once_2, _once_3) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -977,7 +1037,7 @@ numbered_rows as (
             cast(1 as int64) << (3)
         ) as _bit_3,
         582 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -1036,7 +1096,16 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+            or _dropped_2 is not null
+            or _dropped_3 is not null
+,
+            1,
+            0
+        ) as fingerprint
     from (select
     *,
     if(_dropped_1 is null, _value_1, null) as _id_1,
@@ -1114,7 +1183,11 @@ end as _clean_3
     cast(text_order_id as string),
     regexp_replace(cast(text_order_id as string), '^[\\s\\p{Z}\\x{200B}\\x{FEFF}]+|[\\s\\p{Z}\\x{200B}\\x{FEFF}]+$', '')
 ) as _text_3
-                from (-- A table's identifier columns as text: one row per combination, day and batch.
+                from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(3, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
         cast(`customer_id` as string) as text_customer_id,
@@ -1141,15 +1214,12 @@ select
     min(seen_micros) as first_seen,
     max(seen_micros) as last_seen
 from dated
-group by text_customer_id, text_email, text_order_id, batch_date, seen_date) as raw_rows
+group by text_customer_id, text_email, text_order_id, batch_date, seen_date) as whole_row) as raw_rows
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
 ) as judged_rows) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null or coalesce(_id_2, _dropped_2) is not null or coalesce(_id_3, _dropped_3) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1, _once_2, _once_3) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -1170,7 +1240,7 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_3,
         583 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select
@@ -1215,7 +1285,14 @@ with filled_rows as (
         seen_date,
         row_count,
         first_seen,
-        last_seen
+        last_seen,
+        fingerprint + if(
+            false
+            or _dropped_1 is not null
+,
+            1,
+            0
+        ) as fingerprint
     from (select
     *,
     if(_dropped_1 is null, _value_1, null) as _id_1
@@ -1250,7 +1327,11 @@ end as _clean_1
     cast(text_client_id as string),
     regexp_replace(cast(text_client_id as string), '^[\\s\\p{Z}\\x{200B}\\x{FEFF}]+|[\\s\\p{Z}\\x{200B}\\x{FEFF}]+$', '')
 ) as _text_1
-                from (-- A table's identifier columns as text: one row per combination, day and batch.
+                from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
+select
+    *,
+    (__native__('(hash(4, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
         cast(`client_id` as string) as text_client_id,
@@ -1273,15 +1354,12 @@ select
     min(seen_micros) as first_seen,
     max(seen_micros) as last_seen
 from dated
-group by text_client_id, batch_date, seen_date) as raw_rows
+group by text_client_id, batch_date, seen_date) as whole_row) as raw_rows
             ) as trimmed_rows
         ) as cleaned_rows
     ) as normalized_rows
 ) as judged_rows) as read_rows
     where false or coalesce(_id_1, _dropped_1) is not null
-),
-known_rows as (
-    select *, __native__('(hash(table_id, person_name, is_past, batch_date, seen_date, row_count, first_seen, last_seen, _once_1) >> 1)::bigint') as fingerprint from filled_rows
 ),
 numbered_rows as (
     select
@@ -1292,7 +1370,7 @@ numbered_rows as (
             cast(1 as int64) << (4)
         ) as _bit_1,
         584 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from known_rows) as placed_rows
+    from (select *, row_number() over () as place from filled_rows) as placed_rows
 ),
 row_values as (
     select

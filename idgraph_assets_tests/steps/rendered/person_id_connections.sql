@@ -12,8 +12,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2)
+    key_type in (1, 2)
     and (other_keys & 16) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id
@@ -40,8 +39,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (3, 5, 6)
+    key_type in (3, 5, 6)
     and (other_keys & 16) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id
@@ -82,8 +80,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (4)
+    key_type in (4)
     and (other_keys & 110) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id

@@ -33,8 +33,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2, 4)
+    key_type in (1, 2, 4)
     and (other_keys & 104) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id
@@ -64,8 +63,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (3, 5, 6)
+    key_type in (3, 5, 6)
     and (other_keys & 22) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id
@@ -124,8 +122,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2, 4, 3, 5, 6)
+    key_type in (1, 2, 4, 3, 5, 6)
     and (other_keys & 126) != 0
 ),
 neighbours as (

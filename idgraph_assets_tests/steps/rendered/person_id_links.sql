@@ -12,8 +12,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (3, 5, 6)
+    key_type in (3, 5, 6)
     and (other_keys & 6) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id
@@ -32,8 +31,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2)
+    key_type in (1, 2)
     and (other_keys & 104) != 0) as evidence
 left join `shop`.`person_id_outliers` as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
 left join `shop`.`consent_refusals` as refusals on evidence.int_id = refusals.int_id
@@ -67,16 +65,14 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (3, 5, 6)
+    key_type in (3, 5, 6)
     and (other_keys & 16) != 0) as link
     inner join (select *
 from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (4)
+    key_type in (4)
     and (other_keys & 104) != 0) as device on link.row_id = device.row_id
     left join `shop`.`consent_refusals` as refusals on device.int_id = refusals.int_id
     group by link.int_id, device.key_type

@@ -8,9 +8,7 @@ select
     bit_or(if(table_id in (1, 2, 3, 4), other_keys, 0)) as other_keys,
     count(*) > 1 as is_repeated,
     concat(
-    cast(
-        bit_or(if(div(table_id, 62) = 0, cast(1 as int64) << mod(table_id, 62), 0)) as string
-    )
+    cast(bit_or(if(table_id between 0 and 61, cast(1 as int64) << (table_id - 0), 0)) as string)
 ) as table_set
 from (select *
 from `shop`.`id_evidence`
@@ -27,8 +25,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2, 4, 3, 5, 6)
+    key_type in (1, 2, 4, 3, 5, 6)
     and (other_keys & 22) != 0) as evidence
     inner join `_scratch` as nodes on evidence.int_id = nodes.int_id
     where nodes.is_repeated
@@ -45,8 +42,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2, 4)
+    key_type in (1, 2, 4)
     and (other_keys & 126) != 0) as other on own.row_id = other.row_id
 where
     own.int_id != other.int_id
@@ -101,8 +97,7 @@ from (select *
 from `shop`.`id_evidence`
 where lone_date is null) as evidence
 where
-    table_id in (1, 2, 3, 4)
-    and key_type in (1, 2)
+    key_type in (1, 2)
     and (other_keys & 6) != 0) as evidence
 left join (<rows of key_name, id, degree, z_score, reason, toward_key, loses, int_id>
 ) as outliers on evidence.int_id = outliers.int_id and outliers.loses = 'edges'
@@ -172,6 +167,10 @@ select distinct
 from ends
 where end_1 != end_2;
 
+select
+    labelled.*,
+    dictionary.id
+from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -194,7 +193,8 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled;
+select * from labelled) as labelled
+inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
 
 with summaries as (
     select
@@ -212,14 +212,13 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(dictionary.key_name, '|', dictionary.id) as leader
+        concat(case labelled.key_type when 1 then 'customer_id' when 2 then 'email' end, '|', labelled.id) as leader
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 1 then 1 when 2 then 2 end
-    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by coalesce(labelled.first_seen, 9223372036854775807), dictionary.id
+        order by coalesce(labelled.first_seen, 9223372036854775807), labelled.id
     ) = 1
 ),
 derived as (
@@ -277,7 +276,7 @@ select * from (<rows of key_name, id, degree, z_score, reason, toward_key, loses
 select
     named.canonical_id,
     labelled.key_type,
-    dictionary.id,
+    labelled.id,
     labelled.int_id,
     labelled.group_id,
     labelled.is_contested,
@@ -287,8 +286,7 @@ select
     named.last_seen as group_last_seen,
     labelled.table_set
 from `_scratch` as labelled
-inner join `_scratch` as named on labelled.group_id = named.group_id
-inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
+inner join `_scratch` as named on labelled.group_id = named.group_id;
 
 select * from `_scratch`;
 
@@ -424,6 +422,10 @@ select *
 from `_scratch` as whole
 where int_1 in (select touched.int_id from `_scratch` as touched);
 
+select
+    labelled.*,
+    dictionary.id
+from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -449,7 +451,8 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled;
+select * from labelled) as labelled
+inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
 
 with old_members as (
     select *
@@ -511,14 +514,13 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(dictionary.key_name, '|', dictionary.id) as leader
+        concat(case labelled.key_type when 1 then 'customer_id' when 2 then 'email' end, '|', labelled.id) as leader
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 1 then 1 when 2 then 2 end
-    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by coalesce(labelled.first_seen, 9223372036854775807), dictionary.id
+        order by coalesce(labelled.first_seen, 9223372036854775807), labelled.id
     ) = 1
 ),
 anchors as (

@@ -2,18 +2,14 @@
 
 select
     key_type,
-    table_set,
+    word_0,
     count(*) as identifiers
 from (
-    select key_type, concat(
-    cast(
-        bit_or(if(div(table_id, 62) = 0, cast(1 as int64) << mod(table_id, 62), 0)) as string
-    )
-) as table_set
+    select min(key_type) as key_type, bit_or(if(table_id between 0 and 61, cast(1 as int64) << (table_id - 0), 0)) as word_0
     from `shop`.`id_evidence`
-    group by int_id, key_type
+    group by int_id
 ) as held
-group by key_type, table_set;
+group by key_type, word_0;
 
 with memberships as (
     select
@@ -37,9 +33,8 @@ where ((cast(split(table_sets.table_set, ',')[safe_offset(div(table_id, 62))] as
 group_sizes as (
     select
         table_id,
-        count(if(key_type = 4, 1, null)) as size_4
+        (if(key_type = 4, 1, 0)) as size_4
     from memberships
-    group by table_id, group_id
 ),
 shapes as (
     select
@@ -88,8 +83,8 @@ where ((cast(split(table_sets.table_set, ',')[safe_offset(div(table_id, 62))] as
 group_sizes as (
     select
         table_id,
-        count(if(key_type = 1, 1, null)) as size_1,
-        count(if(key_type = 2, 1, null)) as size_2
+        sum(if(key_type = 1, 1, 0)) as size_1,
+        sum(if(key_type = 2, 1, 0)) as size_2
     from memberships
     group by table_id, group_id
 ),
