@@ -9,10 +9,9 @@ from idgraph_assets import suppression
 from idgraph_assets.config.keys import Anomalies
 from idgraph_assets.identity.names import FEW, Names, compare, stand_ins
 from idgraph_assets.identity.plan import Plan
-from idgraph_assets.identity.tables import DICTIONARY
-from idgraph_assets.identity.touched import Trail
+from idgraph_assets.identity.touched import by_identifier
 from idgraph_assets.steps import Batch
-from idgraph_assets.warehouse import Change, Replace, Table, Write
+from idgraph_assets.warehouse import Table
 
 ANY_KEY = 0
 DEGREE_COLUMNS = dict.fromkeys(["int_id", "key_type", "toward_type", "degree"], "INT64")
@@ -59,38 +58,26 @@ def lone_identifiers(plan: Plan, among: str | None) -> Survey:
 
 
 def counts(plan: Plan) -> Iterator[Batch]:
-    """Brings the kept nodes and degrees up to date. Only an identifier whose rows changed can have others."""
-    warehouse, names = plan.run.warehouse, (f"{plan.name}_nodes", f"{plan.name}_degrees")
-    nodes, degrees = plan.sql("anomalies/nodes", among=None), _degrees(plan, plan.table("nodes"))
-    trail = Trail(plan.run, names[0], [DICTIONARY.name], (nodes, degrees))
-    if not (trail.is_kept and plan.is_surveyed):
-        return
-    writes: list[Write] = [Replace(names[0], nodes), Replace(names[1], degrees)]
-    if trail.can_follow and warehouse.has(names[1]):
-        news = warehouse.scratch(warehouse.select_all(trail.news()))
-        redone, is_redone = plan.scratch("anomalies/nodes", among=news), warehouse.matching("int_id", news)
-        writes = [
-            Change(names[0], warehouse.select_all(redone), is_redone),
-            Change(names[1], _degrees(plan, redone), is_redone),
-        ]
-    log = trail.logged(None)
-    yield Batch([*writes, *log.writes], log.state, is_last=False)
+    """The nodes and degrees, where they are kept."""
+    run, nodes = plan.run, plan.table("nodes")
 
+    def degrees(among: Table | None) -> str:
+        warehouse = run.warehouse
+        some = among and warehouse.scratch(warehouse.select_all(nodes, warehouse.matching("int_id", among)))
+        return plan.sql("anomalies/degrees", nodes=some or nodes)
 
-def _degrees(plan: Plan, nodes: Table) -> str:
-    if not plan.has_pairs:
-        return plan.run.warehouse.values(DEGREE_COLUMNS, [])
-    return plan.sql("anomalies/degrees", nodes=nodes)
+    if plan.is_surveyed:
+        yield from by_identifier(run, nodes.name, lambda among: plan.sql("anomalies/nodes", among=among))
+    if plan.has_pairs:
+        yield from by_identifier(run, plan.table("degrees").name, degrees)
 
 
 def survey(plan: Plan, has_counts: bool) -> Survey:
     warehouse = plan.run.warehouse
-    nodes, degrees = plan.table("nodes"), plan.table("degrees")
-    if not has_counts:
-        nodes = plan.scratch("anomalies/nodes", among=None)
-        degrees = (
-            warehouse.scratch(_degrees(plan, nodes)) if plan.has_pairs else warehouse.no_rows(DEGREE_COLUMNS)
-        )
+    nodes = plan.table("nodes") if has_counts else plan.scratch("anomalies/nodes", among=None)
+    degrees = warehouse.no_rows(DEGREE_COLUMNS)
+    if plan.has_pairs:
+        degrees = plan.table("degrees") if has_counts else plan.scratch("anomalies/degrees", nodes=nodes)
     histograms: Histograms = defaultdict(dict)
     for row in warehouse.rows(plan.sql("anomalies/histograms", nodes=nodes, degrees=degrees)):
         histograms[row["key_type"], row["toward_type"]][row["degree"]] = row["identifiers"]

@@ -45,7 +45,7 @@ def regroup(plan: Plan, survey: Survey, from_scratch: bool) -> Grouping | None:
             edges = plan.scratch("groups/touched_part", relation=edges, column="int_1", touched=touched)
 
     found = components(warehouse, edges)
-    labelled = plan.scratch("groups/with_values", labelled=found.labelled(warehouse, nodes))
+    labelled = warehouse.scratch(found.labelled(warehouse, nodes))
     warehouse.drop_scratch(survey.nodes, *found.rounds)
     contests = []
     for key in plan.id.do_not_merge_key:

@@ -3,12 +3,12 @@
 A step that cannot say what it changed breaks its log, and whoever reads that log then starts from nothing.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from idgraph_assets import suppression
-from idgraph_assets.identity.tables import TOUCHED
+from idgraph_assets.identity.tables import DICTIONARY, TOUCHED
 from idgraph_assets.steps import Batch, Run, digest
 from idgraph_assets.warehouse import Change, Replace, Table
 
@@ -97,3 +97,18 @@ class Trail:
 
     def _record(self, name: str) -> dict[str, Any]:
         return self.run.warehouse.state.get(_PREFIX + name, {})
+
+
+def by_identifier(run: Run, name: str, query: Callable[[Table | None], str]) -> Iterator[Batch]:
+    """Brings a table up to date whose rows each follow from the evidence rows that hold one identifier.
+
+    `query` gives those of some `int_id`s, or of all. Nothing is kept unless the log is.
+    """
+    warehouse, whole = run.warehouse, query(None)
+    trail = Trail(run, name, [DICTIONARY.name], whole)
+    if trail.can_follow:
+        news, log = warehouse.scratch(warehouse.select_all(trail.news())), trail.logged(None)
+        change = Change(name, query(news), warehouse.matching("int_id", news))
+        yield Batch([change, *log.writes], log.state, is_last=False)
+    elif trail.is_kept:
+        yield replace(trail.anew(whole), is_last=False)

@@ -45,8 +45,9 @@ def _build(run: Run) -> Batch:
     ]
     owned = owners.owned(run, PATHS.name, ids, sources, (REVISION, run.config.journeys))
     relations = dict(zip(("sessions", "conversions"), owned.relations, strict=True))
-    query = warehouse.sql("journeys/paths", journeys=run.config.journeys, **relations)
-    batch = owned.written(run, PATHS.name, query, "journey")
+    is_touched = owned.is_touched(run, "conversions._owner", "purchased_at")
+    query = warehouse.sql("journeys/paths", journeys=run.config.journeys, is_touched=is_touched, **relations)
+    batch = owned.written(PATHS.name, query, owned.is_touched(run, "journey", "converted_at"))
     views = [
         View(ATTRIBUTION.name, warehouse.sql("journeys/attribution", models=MODELS)),
         View(BY_CHANNEL.name, warehouse.sql("journeys/attribution_by_channel")),
@@ -66,4 +67,4 @@ def _source(run: Run, ids: list[Id], name: str, table: str, columns: str, loners
     results = {"_owner": run.warehouse.macros("journeys/macros").journey(visitor, loners)}
     if name == TRANSACTIONS_TABLE:
         results["visitor_id"] = visitor
-    return Source(rows, ids, cells, results, {ALL_DAYS: run.version(name)})
+    return Source(rows, ids, cells, results, {ALL_DAYS: run.version(name)}, time=rows.time and rows.time[0])

@@ -16,7 +16,6 @@ from idgraph_assets.outputs import enrichment
 from idgraph_assets.outputs.enrichment import Rows
 from idgraph_assets.steps import Batch, Declaration, OnForget, Run, daily
 from idgraph_assets.warehouse import Change, Drop, Replace, Table, Write
-from idgraph_assets.warehouse.templates import quote
 
 ALL_DAYS = "all"
 SESSION_VERSIONS = "ga4_sessions:versions"
@@ -38,6 +37,8 @@ class Source:
     day: str | None = None
     """The column that those days are of."""
     judged_slots: Sequence[int] = ()
+    time: str | None = None
+    """A cell, if a row can change nothing that happened before it."""
 
     @property
     def identifiers(self) -> list[str]:
@@ -63,16 +64,14 @@ class Owned:
     batch: Batch = field(default_factory=Batch)
     """Its writes must come before those that read the relations."""
 
-    def is_touched(self, run: Run, column: str) -> str:
-        return str(run.warehouse.macros("outputs/owners/kept").is_touched(column, self.touched))
+    def is_touched(self, run: Run, owner: str, time: str | None = None) -> str | None:
+        """The condition for what must be worked out again, by the columns of its owner and time."""
+        sql = run.warehouse.macros("outputs/owners/kept")
+        return str(sql.is_touched(owner, self.touched, time)) if self.touched else None
 
-    def written(self, run: Run, table: str, query: str, owner: str) -> Batch:
-        """`query` gives the table's rows for the touched owners, who are in its column `owner`."""
-        write = (
-            Change(table, query, self.is_touched(run, quote(owner)))
-            if self.touched
-            else Replace(table, query)
-        )
+    def written(self, table: str, query: str, stale: str | None) -> Batch:
+        """`query` gives the rows that replace the `stale` ones, or all."""
+        write = Change(table, query, stale) if stale else Replace(table, query)
         return replace(self.batch, writes=[*self.batch.writes, write])
 
 

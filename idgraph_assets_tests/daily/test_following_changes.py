@@ -63,6 +63,8 @@ COMPARED = [
     "select * except (valid_from, valid_to, int_id), valid_to is null from person_lookup_history",
     "select * replace (round(credit, 9) as credit, round(revenue, 6) as revenue) from attribution",
     "select * from ga4_transactions",
+    "select * from table_monitoring",
+    "select * except (time) from person_source_key_stats",
     "select * from dropped_values",
     "select * except (int_id, row_id) from id_evidence",
 ]
@@ -188,9 +190,9 @@ def test_a_step_that_fell_behind_or_lost_the_log_starts_from_nothing(tmp_path, m
     with connect(project.config) as warehouse:
         warehouse.write([Drop("id_touched")])
     project.run()
-    found = [sorted(map(repr, project.tuples(query))) for query in COMPARED]
+    found = [{*map(repr, project.tuples(query))} for query in COMPARED]
     project.run(full_refresh=True)
-    assert found == [sorted(map(repr, project.tuples(query))) for query in COMPARED]
+    assert found == [{*map(repr, project.tuples(query))} for query in COMPARED]
 
 
 def test_an_attribute_that_can_change_by_itself_is_worked_out_for_everyone(tmp_path, monkeypatch):

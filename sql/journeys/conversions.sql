@@ -1,15 +1,24 @@
 -- ga4_conversions: one row per conversion or purchase. A purchase repeats an earlier one with its transaction ID if
 -- they share the device or the amount.
 {% set earliest = 'order by event_timestamp, event_id' %}
-with purchases as (
+with reported as (
     select * from {{ table('ga4_conversion_days') }}
     where event_name = 'purchase'
+),
+
+repeats as (
+    select event_id from reported
+    where transaction_id in (select again.transaction_id from reported as again group by again.transaction_id having count(*) > 1)
     qualify
-        transaction_id is null
-        or (
-            (user_pseudo_id is null or row_number() over (partition by property, transaction_id, user_pseudo_id {{ earliest }}) = 1)
-            and (amount is null or row_number() over (partition by property, transaction_id, cast(amount as numeric) {{ earliest }}) = 1)
-        )
+        (user_pseudo_id is not null and row_number() over (partition by property, transaction_id, user_pseudo_id {{ earliest }}) > 1)
+        or (amount is not null and row_number() over (partition by property, transaction_id, cast(amount as numeric) {{ earliest }}) > 1)
+),
+
+purchases as (
+    select reported.*
+    from reported
+    left join repeats on reported.event_id = repeats.event_id
+    where repeats.event_id is null
 ),
 
 -- Of several purchases with its ID, a refund goes to the last one before it. Without an amount, it refunds all.

@@ -13,7 +13,7 @@ with conversions as (
         visitor_id,
         _owner as journey
     from {{ conversions }} as conversions
-    where is_conversion
+    where is_conversion{{ ' and ' ~ is_touched if is_touched }}
 ),
 
 paths as (

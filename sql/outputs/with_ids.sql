@@ -26,8 +26,14 @@ found_{{ loop.index }} as (
         coalesce({% for device in level.devices %}via_{{ device }}.canonical_id, {% endfor %}cast(null as string)) as _by_device
     from with_{{ loop.index0 }} as earlier
     {% for slot, key_type in level.slots.items() %}
+    {# A row that a more trusted key has named needs no further search. #}
+    {% set trusted = (level.slots.items() | list)[:loop.index0] | selectattr(1) | map('first') | list if key_type else [] %}
     left join {{ level.members }} as by_{{ slot }}
+        {% if trusted %}
+        on if(by_{{ trusted | join('.id is null and by_') }}.id is null, earlier._id_{{ slot }}, null) = by_{{ slot }}.id
+        {% else %}
         on earlier._id_{{ slot }} = by_{{ slot }}.id
+        {% endif %}
         and by_{{ slot }}.key_type = {{ key_type or number_of('earlier._key_' ~ slot, level.key_types) }}
     {% endfor %}
     {% for slot, key_type in level.named_slots %}

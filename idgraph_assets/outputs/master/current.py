@@ -21,6 +21,7 @@ from idgraph_assets.outputs.master.fields import (
 )
 from idgraph_assets.outputs.owners import ALL_DAYS, Source
 from idgraph_assets.steps import Batch, Declaration, OnForget, Run, Step, WholeStep
+from idgraph_assets.warehouse.templates import quote
 
 REVISION = 2
 _FROM_OTHER_DAYS = re.compile("conversions|is_engaged", re.I)
@@ -105,9 +106,9 @@ def _build(run: Run, master: MasterTable) -> Batch:
         fields=layout.fields,
         columns=layout.columns,
         sources=list(zip(owned.relations, given, strict=True)),
-        is_touched=owned.touched and owned.is_touched(run, "members.canonical_id"),
+        is_touched=owned.is_touched(run, "members.canonical_id"),
     )
-    return owned.written(run, master.name, query, id.name)
+    return owned.written(master.name, query, owned.is_touched(run, quote(id.name)))
 
 
 def _source(run: Run, master: MasterTable, layout: Layout, branches: list[Branch]) -> Source:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from idgraph_assets.config import Config
 from idgraph_assets.identity.connections import commits
 from idgraph_assets.identity.plan import is_switched_on, plan_of
-from idgraph_assets.identity.tables import DICTIONARY, EVIDENCE
-from idgraph_assets.outputs.stats import findings, key_stats, monitoring
+from idgraph_assets.identity.tables import DICTIONARY, EVIDENCE, TOUCHED
+from idgraph_assets.outputs.stats import findings, key_stats, monitoring, overlaps
 from idgraph_assets.steps import Batch, Run, Step, WholeStep, digest
 from idgraph_assets.steps.renames import carried_over
 
@@ -28,6 +28,8 @@ def steps(config: Config) -> list[Step]:
         # `time` tells the runs apart, so two in one second must differ.
         time = max(int(run.started_at.timestamp()), last.get("time", 0) + 1)
         is_same = last.get("counted") == counted and all(warehouse.has(table.name) for table in tables)
+        if not (is_same and last["day"] == day):
+            yield from overlaps.kept_holdings(run)
         writes = [] if is_same and last["day"] == day else monitoring.writes(run, plans)
         for plan in plans:
             writes += (
@@ -38,7 +40,7 @@ def steps(config: Config) -> list[Step]:
 
     return [
         WholeStep(
-            tables=tables,
+            tables=[*tables, overlaps.HOLDINGS, TOUCHED],
             stage="stats",
             build=build,
             inputs=lambda run: run.id,

@@ -4,7 +4,32 @@ from collections import Counter
 from collections.abc import Iterator
 
 from idgraph_assets.identity.numbering import numbering
-from idgraph_assets.steps import Run
+from idgraph_assets.identity.touched import Trail, by_identifier
+from idgraph_assets.steps import Batch, Declaration, OnForget, Run
+from idgraph_assets.warehouse import Table
+
+HOLDINGS = Declaration(
+    "id_holdings",
+    "One row per identifier, with the sources that hold it.",
+    OnForget.NOTHING,
+    {"*": "A working column."},
+    is_asset=False,
+    is_optional=True,
+    is_public=False,
+)
+
+
+def kept_holdings(run: Run) -> Iterator[Batch]:
+    """These come before anything here is counted."""
+    return by_identifier(run, HOLDINGS.name, lambda among: _query(run, among))
+
+
+def _words(run: Run) -> range:
+    return range(max(numbering(run).tables.values()) // 62 + 1)
+
+
+def _query(run: Run, among: Table | None) -> str:
+    return run.warehouse.sql("outputs/stats/holdings", words=_words(run), among=among)
 
 
 def _holdings(run: Run) -> list[tuple[str, set[str], int]]:
@@ -13,8 +38,11 @@ def _holdings(run: Run) -> list[tuple[str, set[str], int]]:
     def count() -> Iterator[tuple[str, set[str], int]]:
         numbers = numbering(run)
         keys = {number: key for key, number in numbers.keys.items()}
-        words = range(max(numbers.tables.values()) // 62 + 1)
-        for row in run.warehouse.rows(run.warehouse.sql("outputs/stats/table_counts", words=words)):
+        warehouse, words = run.warehouse, _words(run)
+        held = (
+            warehouse.table(HOLDINGS.name) if Trail(run, HOLDINGS.name).is_kept else f"({_query(run, None)})"
+        )
+        for row in warehouse.rows(warehouse.sql("outputs/stats/table_counts", words=words, holdings=held)):
             bits = sum(row[f"word_{word}"] << 62 * word for word in words)
             tables = {table for table, number in numbers.tables.items() if bits >> number & 1}
             yield keys[row["key_type"]], tables, row["identifiers"]

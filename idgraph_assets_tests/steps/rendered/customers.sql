@@ -213,7 +213,7 @@ found_2 as (
         on earlier._id_1 = by_1.id
         and by_1.key_type = 1
     left join `shop`.`person_id_members` as by_2
-        on earlier._id_2 = by_2.id
+        on if(by_1.id is null, earlier._id_2, null) = by_2.id
         and by_2.key_type = 2
     left join `shop`.`person_id_links` as link_3
         on earlier._id_3 = link_3.id and link_3.key_type = 3
@@ -422,7 +422,7 @@ found_2 as (
         on earlier._id_1 = by_1.id
         and by_1.key_type = 1
     left join `shop`.`person_id_members` as by_2
-        on earlier._id_2 = by_2.id
+        on if(by_1.id is null, earlier._id_2, null) = by_2.id
         and by_2.key_type = 2
     left join `shop`.`person_id_links` as link_3
         on earlier._id_3 = link_3.id and link_3.key_type = 6

@@ -14,10 +14,6 @@ where (
 )
 group by int_id, key_type;
 
-select
-    labelled.*,
-    dictionary.id
-from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -40,8 +36,7 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled) as labelled
-inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
+select * from labelled;
 
 with summaries as (
     select
@@ -59,13 +54,14 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(case labelled.key_type when 4 then 'client_id' end, '|', labelled.id) as leader
+        concat(case labelled.key_type when 4 then 'client_id' end, '|', dictionary.id) as leader
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 4 then 1 end
+    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by  labelled.id
+        order by  dictionary.id
     ) = 1
 ),
 derived as (
@@ -124,7 +120,7 @@ select * from (<rows of key_name, id, degree, z_score, reason, toward_key, loses
 select
     named.canonical_id,
     labelled.key_type,
-    labelled.id,
+    dictionary.id,
     labelled.int_id,
     labelled.group_id,
     labelled.is_contested,
@@ -134,7 +130,8 @@ select
     named.last_seen as group_last_seen,
     labelled.table_set
 from `_scratch` as labelled
-inner join `_scratch` as named on labelled.group_id = named.group_id;
+inner join `_scratch` as named on labelled.group_id = named.group_id
+inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
 
 select * from (<rows of int_1, int_2>
 );
@@ -254,10 +251,6 @@ select members.int_id
 from `shop`.`device_id_members` as members
 where members.group_id in (select changed_groups.group_id from changed_groups);
 
-select
-    labelled.*,
-    dictionary.id
-from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -283,8 +276,7 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled) as labelled
-inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
+select * from labelled;
 
 with old_members as (
     select *

@@ -1,14 +1,21 @@
 -- revision 1
 
-with purchases as (
+with reported as (
     select * from `shop`.`ga4_conversion_days`
     where event_name = 'purchase'
+),
+repeats as (
+    select event_id from reported
+    where transaction_id in (select again.transaction_id from reported as again group by again.transaction_id having count(*) > 1)
     qualify
-        transaction_id is null
-        or (
-            (user_pseudo_id is null or row_number() over (partition by property, transaction_id, user_pseudo_id order by event_timestamp, event_id) = 1)
-            and (amount is null or row_number() over (partition by property, transaction_id, cast(amount as numeric) order by event_timestamp, event_id) = 1)
-        )
+        (user_pseudo_id is not null and row_number() over (partition by property, transaction_id, user_pseudo_id order by event_timestamp, event_id) > 1)
+        or (amount is not null and row_number() over (partition by property, transaction_id, cast(amount as numeric) order by event_timestamp, event_id) > 1)
+),
+purchases as (
+    select reported.*
+    from reported
+    left join repeats on reported.event_id = repeats.event_id
+    where repeats.event_id is null
 ),
 refunds as (
     select

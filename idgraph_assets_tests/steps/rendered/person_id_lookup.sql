@@ -167,10 +167,6 @@ select distinct
 from ends
 where end_1 != end_2;
 
-select
-    labelled.*,
-    dictionary.id
-from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -193,8 +189,7 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled) as labelled
-inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
+select * from labelled;
 
 with summaries as (
     select
@@ -212,13 +207,14 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(case labelled.key_type when 1 then 'customer_id' when 2 then 'email' end, '|', labelled.id) as leader
+        concat(case labelled.key_type when 1 then 'customer_id' when 2 then 'email' end, '|', dictionary.id) as leader
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 1 then 1 when 2 then 2 end
+    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by coalesce(labelled.first_seen, 9223372036854775807), labelled.id
+        order by coalesce(labelled.first_seen, 9223372036854775807), dictionary.id
     ) = 1
 ),
 derived as (
@@ -276,7 +272,7 @@ select * from (<rows of key_name, id, degree, z_score, reason, toward_key, loses
 select
     named.canonical_id,
     labelled.key_type,
-    labelled.id,
+    dictionary.id,
     labelled.int_id,
     labelled.group_id,
     labelled.is_contested,
@@ -286,7 +282,8 @@ select
     named.last_seen as group_last_seen,
     labelled.table_set
 from `_scratch` as labelled
-inner join `_scratch` as named on labelled.group_id = named.group_id;
+inner join `_scratch` as named on labelled.group_id = named.group_id
+inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
 
 select * from `_scratch`;
 
@@ -422,10 +419,6 @@ select *
 from `_scratch` as whole
 where int_1 in (select touched.int_id from `_scratch` as touched);
 
-select
-    labelled.*,
-    dictionary.id
-from (-- Each node with its component, found by following every round's pointers in turn.
 with
 after_0 as (
     select
@@ -451,8 +444,7 @@ labelled as (
         (target & 1099511627775) as group_id
     from <last round>
 )
-select * from labelled) as labelled
-inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id;
+select * from labelled;
 
 with old_members as (
     select *
@@ -514,13 +506,14 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat(case labelled.key_type when 1 then 'customer_id' when 2 then 'email' end, '|', labelled.id) as leader
+        concat(case labelled.key_type when 1 then 'customer_id' when 2 then 'email' end, '|', dictionary.id) as leader
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 1 then 1 when 2 then 2 end
+    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by coalesce(labelled.first_seen, 9223372036854775807), labelled.id
+        order by coalesce(labelled.first_seen, 9223372036854775807), dictionary.id
     ) = 1
 ),
 anchors as (

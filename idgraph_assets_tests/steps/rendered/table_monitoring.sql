@@ -4,11 +4,13 @@ select
     key_type,
     word_0,
     count(*) as identifiers
-from (
-    select min(key_type) as key_type, bit_or(if(table_id between 0 and 61, cast(1 as int64) << (table_id - 0), 0)) as word_0
-    from `shop`.`id_evidence`
-    group by int_id
-) as held
+from (-- id_holdings: one row per identifier, with the tables that hold it as bits.
+select
+    int_id,
+    bit_or(if(table_id between 0 and 61, cast(1 as int64) << (table_id - 0), 0)) as word_0,
+    min(key_type) as key_type
+from `shop`.`id_evidence`
+group by int_id) as holdings
 group by key_type, word_0;
 
 with memberships as (

@@ -2,7 +2,7 @@
 select
     named.canonical_id,
     labelled.key_type,
-    labelled.id,
+    dictionary.id,
     labelled.int_id,
     labelled.group_id,
     labelled.is_contested,
@@ -13,3 +13,4 @@ select
     labelled.table_set
 from {{ grouping.labelled }} as labelled
 inner join {{ grouping.groups }} as named on labelled.group_id = named.group_id
+inner join {{ table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id

@@ -23,13 +23,14 @@ leaders as (
         summaries.last_seen,
         labelled.int_id as leader_int_id,
         labelled.first_seen as leader_first_seen,
-        concat({{ name_of('labelled.key_type', plan.merged) }}, '|', labelled.id) as leader
+        concat({{ name_of('labelled.key_type', plan.merged) }}, '|', dictionary.id) as leader
     from summaries
     inner join {{ labelled }} as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = {{ rank_of('labelled.key_type', plan.merged) }}
+    inner join {{ table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
-        order by {{ 'coalesce(labelled.first_seen, 9223372036854775807),' if is_earliest_leader }} labelled.id
+        order by {{ 'coalesce(labelled.first_seen, 9223372036854775807),' if is_earliest_leader }} dictionary.id
     ) = 1
 ),
 

@@ -53,21 +53,25 @@ union all
 {% endif %}
 {%- endmacro %}
 
-{# An ID that comes or goes counts too, though it may own no row. #}
+{# The owners of the rows that only `old` or `new` has, each with the earliest time of those. An ID that comes or goes
+   counts too, though it may own no row. #}
 {% macro touched(old, new, members, news) -%}
-select distinct _owner
+select
+    _owner,
+    min(_at) as since
 from (
-    select _owner from {{ old }}
+    {% for one, other in [(old, new), (new, old)] %}
+    select _owner, _at from (select * from {{ one }} except all select * from {{ other }}) as changed
     union all
-    select _owner from {{ new }}
-    union all
-    select old_id as _owner from {{ news }} as news
+    {% endfor %}
+    select old_id as _owner, null as _at from {{ news }} as news
     {% for each in members %}
     union all
-    select canonical_id as _owner from {{ each }} where int_id in (select news.int_id from {{ news }} as news)
+    select canonical_id as _owner, null as _at from {{ each }} where int_id in (select news.int_id from {{ news }} as news)
     {% endfor %}
 ) as owners
 where _owner is not null
+group by _owner
 {%- endmacro %}
 
 {% macro logged(touched) -%}
@@ -79,8 +83,13 @@ select * from {{ kept }}
 where _source = {{ number }}{{ ' and ' ~ is_touched('_owner', touched) if touched }}
 {%- endmacro %}
 
-{% macro is_touched(column, touched) -%}
+{# With a `time`, only from the owner's earliest change on. #}
+{% macro is_touched(column, touched, time=none) -%}
+{% if time %}
+exists (select 1 from {{ touched }} as touched where touched._owner = {{ column }} and touched.since <= {{ time }})
+{%- else %}
 {{ column }} in (select touched._owner from {{ touched }} as touched)
+{%- endif %}
 {%- endmacro %}
 
 {% macro _is_on(column, days) -%}

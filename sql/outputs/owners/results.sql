@@ -6,6 +6,7 @@ select
     _day,
     _row,
     {{ session_key('_session' if source.rows.session else 'null') }} as _session_key,
+    cast({{ source.time or 'null' }} as timestamp) as _at,
     {% endif %}
     {% for name in source.columns %}
     {{ name }},
