@@ -83,13 +83,13 @@ NICKNAMES = Declaration(
 )
 TOUCHED = Declaration(
     "id_touched",
-    "One row per identifier, session or owner that a recent write of a step changed.",
+    "One row per identifier, session or ID that a recent write of a step changed.",
     OnForget.NOTHING,
     {
         "writer": "The step.",
         "number": "Which of its writes, from 1.",
         "int_id": "The identifier, or a session's key.",
-        "old_id": "The ID that it has left, or the owner whose rows were written again.",
+        "old_id": "The ID that it has left, or one whose master row was written again.",
     },
     is_asset=False,
     is_optional=True,

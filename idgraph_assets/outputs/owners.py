@@ -92,9 +92,16 @@ def versions_by_day(run: Run, table: str) -> dict[str, str]:
 
 
 def owned(
-    run: Run, table: str, ids: list[Id], sources: list[Source], recipe: Any, is_wanted: bool = True
+    run: Run,
+    table: str,
+    ids: list[Id],
+    sources: list[Source],
+    recipe: Any,
+    *,
+    is_wanted: bool = True,
+    is_logged: bool = False,
 ) -> Owned:
-    """For `table`, whose rows also depend on `recipe`. Its step logs the touched owners."""
+    """For `table`, whose rows also depend on `recipe`. Only IDs may be logged: `forget` leaves the log."""
     warehouse, name, entry = run.warehouse, _kept_name(table), f"owners:{table}"
     writers = [each for id in ids for each in enrichment.id_tables(run.config, id)]
     trail = Trail(run, table, writers)
@@ -113,7 +120,7 @@ def owned(
     touched = None
     if trail.can_follow and warehouse.has(name):
         change, touched = _follow(run, trail, ids, sources, warehouse.state[entry])
-    log = trail.logged(sql.logged(touched) if touched else None)
+    log = trail.logged(sql.logged(touched) if touched and is_logged else None)
     relations = [f"({sql.of_owners(warehouse.table(name), n, touched)})" for n in range(len(sources))]
     return Owned(relations, touched, Batch([change, *log.writes], {**state, **log.state}))
 

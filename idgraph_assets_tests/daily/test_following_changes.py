@@ -8,6 +8,7 @@ import yaml
 from idgraph_assets.identity import touched
 from idgraph_assets.warehouse import Drop, connect
 from idgraph_assets_tests.daily.world import override
+from idgraph_assets_tests.forget.shop import forget, traces
 from idgraph_assets_tests.ga4.export import event, write
 from idgraph_assets_tests.project import Project, seeds
 
@@ -169,7 +170,6 @@ def test_each_run_equals_one_that_redoes_everything(tmp_path, monkeypatch, seed)
         "person_connections",
         "person_sessions",
         "people",
-        "attribution_paths",
     } <= writers
 
 
@@ -209,3 +209,15 @@ def test_an_attribute_that_can_change_by_itself_is_worked_out_for_everyone(tmp_p
         found.append({value for (value,) in project.tuples("select chance from people where chance >= 0")})
         business.days[3] = [event(3, device="stranger")]
     assert found[0] and found[0].isdisjoint(found[1])
+
+
+def test_a_forgotten_cookie_that_stood_for_a_visitor_is_not_left_in_the_log(project, monkeypatch):
+    monkeypatch.setattr(touched, "KEPT_FROM", 0)
+    project.configure("{ga4: {properties: [{name: web, path: export}]}, journeys: {}}")
+    for day in (1, 2):
+        purchase = event(day, "purchase", {"ga_session_id": day}, device=f"cookie-of-day-{day}")
+        write(project.folder / f"export/events_2026010{day}.parquet", [purchase])
+        project.run()
+    assert "attribution_paths_owned_rows" in traces(project, ["cookie-of-day-2"])
+    forget(project, "cookie-of-day-2")
+    assert traces(project, ["cookie-of-day-2"]) == []

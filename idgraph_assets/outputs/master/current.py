@@ -94,7 +94,9 @@ def _build(run: Run, master: MasterTable) -> Batch:
     sources = [_source(run, master, layout, branches) for branches in groups]
     # Tables change seldom, and are then read whole anyway.
     is_daily = any(name in (GA4_TABLE, *run.config.journey_tables) for name in source_names(master))
-    owned = owners.owned(run, master.name, [id], sources, (REVISION, master), is_daily)
+    owned = owners.owned(
+        run, master.name, [id], sources, (REVISION, master), is_wanted=is_daily, is_logged=True
+    )
     unless_outlier, given = warehouse.macros("outputs/master/values").unless_outlier, []
     for source, branches in zip(sources, groups, strict=True):
         judged = {cell: unless_outlier(cell, slots) for cell, slots in layout.key_slots(branches).items()}
