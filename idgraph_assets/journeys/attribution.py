@@ -58,10 +58,8 @@ def _build(run: Run) -> Batch:
 def _source(run: Run, ids: list[Id], name: str, table: str, columns: str, loners: list[str]) -> Source:
     """A journey is a visitor's. A row without one goes by the first of `loners` that it has."""
     rows = replace(enrichment.rows_of(run, name), relation=str(run.warehouse.table(table)))
-    cells, visitor = (
-        {each: each for each in columns.split()},
-        enrichment.visitor(run, replace(rows, cookie="cookie"), ids),
-    )
+    cells = {each: each for each in columns.split()}
+    visitor = enrichment.visitor(run, replace(rows, cookie="cookie"), ids)
     if enrichment.goes_by_cookie(run.config, ids):
         cells["cookie"] = str(rows.cookie)
     results = {"_owner": run.warehouse.macros("journeys/macros").journey(visitor, loners)}

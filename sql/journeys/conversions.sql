@@ -6,9 +6,15 @@ with reported as (
     where event_name = 'purchase'
 ),
 
+reported_again as (
+    select transaction_id from reported
+    group by transaction_id
+    having count(*) > 1
+),
+
 repeats as (
     select event_id from reported
-    where transaction_id in (select again.transaction_id from reported as again group by again.transaction_id having count(*) > 1)
+    where transaction_id in (select reported_again.transaction_id from reported_again)
     qualify
         (user_pseudo_id is not null and row_number() over (partition by property, transaction_id, user_pseudo_id {{ earliest }}) > 1)
         or (amount is not null and row_number() over (partition by property, transaction_id, cast(amount as numeric) {{ earliest }}) > 1)

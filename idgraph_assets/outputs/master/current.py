@@ -87,10 +87,9 @@ def _build(run: Run, master: MasterTable) -> Batch:
         run.warnings.append(f"{master.name} is skipped, because {missing[0]} has not been built.")
         return Batch()
     warehouse, id, layout = run.warehouse, run.config.id(master.id), layout_of(run, master)
-    of_events = [branch for branch in layout.branches if branch[0] == GA4_TABLE]
-    groups = [[branch] for branch in layout.branches if branch not in of_events] + [of_events] * bool(
-        of_events
-    )
+    groups = [[branch] for branch in layout.branches if branch[0] != GA4_TABLE]
+    if of_events := [branch for branch in layout.branches if branch[0] == GA4_TABLE]:
+        groups.append(of_events)
     sources = [_source(run, master, layout, branches) for branches in groups]
     # Tables change seldom, and are then read whole anyway.
     is_daily = any(name in (GA4_TABLE, *run.config.journey_tables) for name in source_names(master))
@@ -117,9 +116,8 @@ def _source(run: Run, master: MasterTable, layout: Layout, branches: list[Branch
     """The branches of events share one, since their cells are stored together."""
     warehouse, (name, use) = run.warehouse, branches[0]
     typed, [given] = warehouse.macros("outputs/master/values").typed, layout.given(branches[:1])
-    cells = {
-        c: typed(given[c], type) for each in layout.fields for c, type in each.cells.items() if c in given
-    }
+    types = {cell: type for each in layout.fields for cell, type in each.cells.items()}
+    cells = {cell: typed(given[cell], type) for cell, type in types.items() if cell in given}
     if use == OTHER_ID:
         plans = {"plan": plan_of(run, master.id), "other": plan_of(run, name)}
         related = f"({warehouse.sql('outputs/master/related_ids', **plans)})"

@@ -27,17 +27,6 @@ judged as (
 ),
 
 {% if plan.attached %}
--- The devices of the few that may be placeholders.
-suspect_devices as (
-    select device.int_id
-    from ({{ source_rows(plan, plan.attached, plan.merged) }}) as device
-    where device.row_id in (
-        select person.row_id
-        from ({{ source_rows(plan, plan.merged, plan.attached) }}) as person
-        where person.int_id in (select judged.int_id from judged where judged.is_toward_devices and judged.degree <= judged.cutoff)
-    )
-),
-
 sightings as (
     select distinct
         person.int_id,
@@ -45,9 +34,7 @@ sightings as (
         device.int_id as device
     from ({{ source_rows(plan, plan.merged, plan.attached) }}) as person
     inner join ({{ source_rows(plan, plan.attached, plan.merged) }}) as device on person.row_id = device.row_id
-    where
-        device.int_id in (select suspect_devices.int_id from suspect_devices)
-        and device.int_id not in (select judged.int_id from judged where judged.degree > judged.cutoff)
+    where device.int_id not in (select judged.int_id from judged where judged.degree > judged.cutoff)
 ),
 
 -- A person's many devices are their own. A placeholder's are those of many other people.

@@ -17,11 +17,7 @@ from (
             min(dictionary.id) as sharer,
             {{ 'count(named.row_id) > 0' if names else 'false' }} as is_named
         from {{ degrees }} as degrees
-        inner join (
-            {{ source_rows(plan, contacts, plan.merged) }}
-            -- Said here too, so that DuckDB does not pair all rows first.
-            and int_id in (select shared.int_id from {{ degrees }} as shared where shared.degree > {{ few }})
-        ) as own on degrees.int_id = own.int_id
+        inner join ({{ source_rows(plan, contacts, plan.merged) }}) as own on degrees.int_id = own.int_id
         inner join ({{ source_rows(plan, plan.merged, contacts) }}) as other
             on own.row_id = other.row_id and degrees.toward_type = other.key_type
         inner join {{ table('id_dictionary') }} as dictionary on other.int_id = dictionary.int_id
