@@ -196,12 +196,12 @@ def visitor(run: Run, rows: Rows, ids: list[Id]) -> str:
 
 def id_tables(config: Config, id: Id) -> list[str]:
     """The assets that giving a row this ID reads."""
-    return [table for each in with_attached(config, [id]) for table in _own_tables(config, each)]
+    return [table for each in _with_attached(config, [id]) for table in _own_tables(config, each)]
 
 
 def id_deps(config: Config, ids: Iterable[Id]) -> tuple[str, ...]:
     """Those of the IDs' assets that this config builds."""
-    built = [id for id in with_attached(config, ids) if is_switched_on(config, id)]
+    built = [id for id in _with_attached(config, ids) if is_switched_on(config, id)]
     return tuple(table for id in built for table in _own_tables(config, id))
 
 
@@ -215,7 +215,7 @@ def _own_tables(config: Config, id: Id) -> list[str]:
     return [f"{id.name}_{part}" for part, is_there in parts.items() if is_there]
 
 
-def with_attached(config: Config, ids: Iterable[Id]) -> list[Id]:
+def _with_attached(config: Config, ids: Iterable[Id]) -> list[Id]:
     """Each after those that it attaches."""
     wanted, ordered = {id.name for id in ids}, ids_in_order(config)
     for id in reversed(ordered):
@@ -239,7 +239,7 @@ def with_ids(
 
     It also adds `_is_outlier_<n>` for `judged_slots`, by the last ID.
     """
-    levels = [_level(plan_of(run, id.name), rows) for id in with_attached(run.config, ids)]
+    levels = [_level(plan_of(run, id.name), rows) for id in _with_attached(run.config, ids)]
     if not levels:
         return run.warehouse.select_all(identified or rows.identified(run))
     levels[-1] = replace(

@@ -28,9 +28,10 @@ def steps(config: Config) -> list[Step]:
         # `time` tells the runs apart, so two in one second must differ.
         time = max(int(run.started_at.timestamp()), last.get("time", 0) + 1)
         is_same = last.get("counted") == counted and all(warehouse.has(table.name) for table in tables)
+        writes = []
         if not (is_same and last["day"] == day):
             yield from overlaps.kept_holdings(run)
-        writes = [] if is_same and last["day"] == day else monitoring.writes(run, plans)
+            writes = monitoring.writes(run, plans)
         for plan in plans:
             writes += (
                 key_stats.repeated(plan, last["time"], time) if is_same else key_stats.writes(plan, time)
