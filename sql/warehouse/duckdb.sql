@@ -48,10 +48,6 @@ select * from {{ target }}
 select count(*) from {{ target }}
 {% endmacro %}
 
-{% macro checksum(target) %}
-select count(*), sum(hash(whole_row)) from {{ target }} as whole_row
-{% endmacro %}
-
 {% macro create(kind, target, query) %}
 create or replace {{ kind }} {{ target }} as {{ query }}
 {% endmacro %}

@@ -110,8 +110,7 @@ class DuckDBWarehouse(Warehouse):
     def info(self, table: Table) -> TableInfo | None:
         if self.columns(table) is None:
             return None
-        # DuckDB records no modified time, so a checksum stands in for it.
-        [(row_count, checksum)] = self._run("checksum", _name(table))
+        [(row_count, checksum)] = self.stream(self.sql("warehouse/local/checksum", source=table))[1]
         return TableInfo(table, f"{row_count}:{checksum}", row_count)
 
     def list_tables(self, database: str) -> list[Table]:

@@ -7,6 +7,7 @@
 select *, row_number() over () as place from {{ relation }}
 {%- endmacro %}
 
+{# DuckDB's `hash` will not do: texts that differ in every eighth letter often have the same. #}
 {% macro fingerprint(columns) -%}
-{{ native('(hash(' ~ columns | join(', ') ~ ') >> 1)::bigint') }}
+{{ native("(md5_number(create_sort_key(row(" ~ columns | join(', ') ~ "), 'asc nulls last')) >> 65)::bigint") }}
 {%- endmacro %}
