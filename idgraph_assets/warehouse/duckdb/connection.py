@@ -1,5 +1,6 @@
 """DuckDB connections with our settings, and DuckDB's types in GoogleSQL's terms."""
 
+from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -31,6 +32,8 @@ def local_connection(**settings: Any) -> duckdb.DuckDBPyConnection:
         }
     )
     connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
+    with suppress(duckdb.Error):  # reusing blocks spares page faults, but needs a large mapping
+        connection.execute("set block_allocator_memory = '10%'")
     return connection
 
 

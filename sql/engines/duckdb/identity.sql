@@ -3,8 +3,12 @@
 {{ native('make_timestamp({0})::date', micros) }}
 {%- endmacro %}
 
+{# Numbering runs on one thread, and so would all the work before and after it if that were streamed. #}
 {% macro with_place(relation, text) -%}
-select *, row_number() over () as place from {{ relation }}
+with unplaced as materialized (select * from {{ relation }}),
+placed as materialized (select *, row_number() over () as place from unplaced)
+
+select * from placed
 {%- endmacro %}
 
 {# DuckDB's `hash` will not do: texts that differ in every eighth letter often have the same. #}
