@@ -14,7 +14,7 @@ from idgraph_assets.warehouse import Table
 @dataclass(frozen=True)
 class Grouping:
     touched: Table | None
-    """The identifiers whose groups are recomputed; None for all."""
+    """The identifiers whose groups are recomputed, with their values; None for all."""
     edges: Table
     labelled: Table
     """Those of them that get an ID, each with its group."""
@@ -59,6 +59,7 @@ def regroup(plan: Plan, survey: Survey, from_scratch: bool) -> Grouping | None:
     groups = plan.scratch(
         "groups/named",
         labelled=labelled,
+        touched=touched,
         has_anchors=plan.has_anchors,
         resting_places=resting,
         salt=salt(plan.run),

@@ -40,7 +40,7 @@ def _build(run: Run) -> Batch:
     ids = [id for id in enrichment.visitor_ids(run.config) if enrichment.is_built(run, id)]
     sessions = _source(run, ids, SESSIONS_TABLE, STORED_SESSIONS.name, _OF_SESSIONS, ["session_id"])
     sources = [
-        replace(sessions, versions=warehouse.state.get(owners.SESSION_VERSIONS, {}), day="session_date"),
+        owners.by_session_day(run, sessions),
         _source(run, ids, TRANSACTIONS_TABLE, CONVERSIONS.name, _OF_CONVERSIONS, ["session_id", "event_id"]),
     ]
     owned = owners.owned(run, PATHS.name, ids, sources, (REVISION, run.config.journeys))

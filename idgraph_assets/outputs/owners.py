@@ -87,8 +87,14 @@ def declared(table: str) -> Declaration:
     )
 
 
-def versions_by_day(run: Run, table: str) -> dict[str, str]:
-    return {str(day.date): entry.version for day, entry in daily.recorded(run, table).items()}
+def by_event_day(run: Run, source: Source, table: str) -> Source:
+    """For the rows of a daily step's table."""
+    versions = {str(day.date): entry.version for day, entry in daily.recorded(run, table).items()}
+    return replace(source, versions=versions, day="event_date")
+
+
+def by_session_day(run: Run, source: Source) -> Source:
+    return replace(source, versions=run.warehouse.state.get(SESSION_VERSIONS, {}), day="session_date")
 
 
 def owned(

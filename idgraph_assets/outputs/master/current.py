@@ -123,8 +123,12 @@ def _source(run: Run, master: MasterTable, layout: Layout, branches: list[Branch
         related = f"({warehouse.sql('outputs/master/related_ids', **plans)})"
         rows = Rows(name, related, [], [], None, is_identified=True)
         return Source(rows, [], cells | {"own_id": "own_id"}, {"_owner": "own_id"}, {ALL_DAYS: run.id})
+    rows = enrichment.rows_of(run, name)
+    if name == GA4_TABLE:
+        rows = replace(rows, relation=str(warehouse.table(event_days.name(master))), is_identified=True)
+        cells = {cell: cell for each in layout.fed_by(GA4_TABLE).fields for cell in each.cells}
     source = Source(
-        enrichment.rows_of(run, name),
+        rows,
         [run.config.id(master.id)],
         cells,
         {"_owner": f"_id_of_{master.id}"},
@@ -132,15 +136,7 @@ def _source(run: Run, master: MasterTable, layout: Layout, branches: list[Branch
         judged_slots=sorted({slot for slots in layout.key_slots(branches).values() for slot in slots}),
     )
     if name == GA4_TABLE:
-        return replace(
-            source,
-            rows=replace(
-                source.rows, relation=str(warehouse.table(event_days.name(master))), is_identified=True
-            ),
-            cells={cell: cell for each in layout.fed_by(GA4_TABLE).fields for cell in each.cells},
-            versions=owners.versions_by_day(run, event_days.name(master)),
-            day="event_date",
-        )
+        return owners.by_event_day(run, source, event_days.name(master))
     if name == SESSIONS_TABLE and not any(map(_FROM_OTHER_DAYS.search, cells.values())):
-        return replace(source, versions=warehouse.state.get(owners.SESSION_VERSIONS, {}), day="session_date")
+        return owners.by_session_day(run, source)
     return source

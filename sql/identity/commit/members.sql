@@ -13,4 +13,4 @@ select
     labelled.table_set
 from {{ grouping.labelled }} as labelled
 inner join {{ grouping.groups }} as named on labelled.group_id = named.group_id
-inner join {{ table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id
+inner join {{ grouping.touched or table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id

@@ -27,7 +27,7 @@ leaders as (
     from summaries
     inner join {{ labelled }} as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = {{ rank_of('labelled.key_type', plan.merged) }}
-    inner join {{ table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id
+    inner join {{ touched or table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
         order by {{ 'coalesce(labelled.first_seen, 9223372036854775807),' if is_earliest_leader }} dictionary.id

@@ -43,10 +43,19 @@ changed_groups as (
     select members.group_id
     from {{ plan.table('members') }} as members
     inner join changed on members.int_id = changed.int_id
+),
+
+touched as (
+    select int_id from changed
+    union distinct
+    select members.int_id
+    from {{ plan.table('members') }} as members
+    where members.group_id in (select changed_groups.group_id from changed_groups)
 )
 
-select int_id from changed
-union distinct
-select members.int_id
-from {{ plan.table('members') }} as members
-where members.group_id in (select changed_groups.group_id from changed_groups)
+-- With their values, so that the commit reads the dictionary once.
+select
+    touched.int_id,
+    dictionary.id
+from touched
+left join {{ table('id_dictionary') }} as dictionary on touched.int_id = dictionary.int_id

@@ -1,8 +1,7 @@
 -- The sessions to judge again: those of the days that changed, and those with an identifier that has moved.
 with moved as (
-    select id
-    from {{ table('id_dictionary') }}
-    where int_id in (select news.int_id from {{ news }} as news)
+    {% include 'identity/touched/moved_values.sql' %}
+
 )
 
 select distinct session_id

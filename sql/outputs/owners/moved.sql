@@ -1,8 +1,7 @@
 -- The kept rows with an identifier or a session that may now be another's.
 with moved as (
-    select id
-    from {{ table('id_dictionary') }}
-    where int_id in (select news.int_id from {{ news }} as news)
+    {% include 'identity/touched/moved_values.sql' %}
+
 )
 
 select _row from {{ kept }}
