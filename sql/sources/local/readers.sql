@@ -1,5 +1,6 @@
 {# DuckDB's readers for a user's table, in DuckDB's dialect. Text arguments come quoted.
    Columns are named by position: column_1, column_2 ... #}
+{% from 'sources/local/readings.sql' import filled %}
 
 {# Nothing is left to the sniffer, which drops lines that it takes for a preamble. #}
 {% macro delimited(path, separator, header, is_zipped) %}
@@ -10,13 +11,15 @@ from read_csv(
     delim = {{ separator }}, quote = '"', escape = '"', compression = '{{ 'gzip' if is_zipped else 'none' }}',
     columns = { {% for n in range(1, width + 1) %}column_{{ n }}: 'varchar', {% endfor %} }
 )
-where coalesce({% for n in range(1, width + 1) %}nullif(trim(column_{{ n }}), ''), {% endfor %}null) is not null
+where coalesce({% for n in range(1, width + 1) %}{{ filled('column_' ~ n) }}, {% endfor %}null) is not null
 {% if width > 1 %}
     -- Files that were joined end to end repeat their header.
-    and not (
-        {% for name in header | reverse %}
-        trim(coalesce(column_{{ loop.revindex }}, ''), ' ' || chr(65279)) = trim({{ name }}){{ ' and' if not loop.last }}
+    and if(
+        contains(coalesce(column_1, ''), trim({{ header[0] }})),
+        {% for name in header %}
+        trim(coalesce(column_{{ loop.index }}, ''), ' ' || chr(65279)) != trim({{ name }}){{ ',' if loop.last else ' or' }}
         {% endfor %}
+        true
     )
 {% endif %}
 {% endmacro %}

@@ -1,11 +1,20 @@
 {# The ways to read a column of text, in DuckDB's dialect. Each gives NULL for a value that is not so spelled. #}
 
+{# Trimmed, and NULL if nothing is left. DuckDB's trim decodes every letter, which few values need. #}
+{% macro filled(text) -%}
+case
+    when strlen({{ text }}) != length({{ text }}) or starts_with({{ text }}, ' ') or ends_with({{ text }}, ' ')
+        then nullif(trim({{ text }}), '')
+    when {{ text }} != '' then {{ text }}
+end
+{%- endmacro %}
+
 {# A file's rows and, for each column of text, text_n: trimmed, and NULL where the value is missing. #}
 {% macro cells(query, columns) -%}
 select
     *,
     {% for column in columns if column.is_text %}
-    {% set trimmed = "nullif(trim(column_" ~ column.number ~ "), '')" %}
+    {% set trimmed = filled('column_' ~ column.number) %}
     {% if column.is_measure %}
     if(
         regexp_full_match(column_{{ column.number }}, '(?i) *(null|none|na[nt]?|n/a|\\N|-|0000-00-00[ 0:.]*) *'),
@@ -94,9 +103,13 @@ coalesce(try_cast({{ text }} as decimal(18, 9))::decimal(38, 9), try_cast({{ tex
 {{ _where(text, '[+-]?' ~ whole ~ '?([' ~ mark ~ '][0-9]+)?([eE][+-]?[0-9]+)?', _numeric(plain)) }}
 {%- endmacro %}
 
+{# A text too short to have a zone is in UTC, and skips DuckDB's slow calendar library. #}
 {% macro _iso_date(text) -%}
 {% set clock = '[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d(:?\\d\\d)?| UTC)?)?' %}
-{{ _where(text, '\\d{4}-\\d\\d-\\d\\d(' ~ clock ~ ')?', 'try_cast(' ~ text ~ ' as timestamptz)') }}
+{% set value -%}
+if(strlen({{ text }}) <= 19, make_timestamptz(epoch_us(try_cast({{ text }} as timestamp))), try_cast({{ text }} as timestamptz))
+{%- endset %}
+{{ _where(text, '\\d{4}-\\d\\d-\\d\\d(' ~ clock ~ ')?', value) }}
 {%- endmacro %}
 
 {# What spreadsheets write takes a short cut past _spelled_date, which is several times slower. #}
