@@ -11,7 +11,7 @@ from idgraph_assets.warehouse.templates import SQL_FOLDER, environment
 
 _TESTED_APART = {"warehouse/bigquery.sql:drop_columns", "warehouse/bigquery.sql:every_partition"}
 """They need a table's settings, which warehouse/test_bigquery.py gives."""
-_DUCKDB_ONLY = re.compile(r"^demo/|/local/|/duckdb[/.]|^identity/touched/|^outputs/owners/(kept|moved)")
+_DUCKDB_ONLY = re.compile(r"^demo/|/local/|/duckdb[/.]|/touched/|^outputs/owners/(kept|moved)")
 
 
 def everything():

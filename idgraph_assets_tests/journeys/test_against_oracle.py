@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from idgraph_assets.identity import touched
 from idgraph_assets_tests.ga4.export import event, write
 from idgraph_assets_tests.journeys import oracle
 from idgraph_assets_tests.project import seeds
@@ -50,7 +51,9 @@ def exported(each):
 
 
 @pytest.mark.parametrize("seed", seeds(2))
-def test_every_model_equals_plain_python(project, seed):
+def test_every_model_equals_plain_python(project, monkeypatch, seed):
+    if seed % 2:
+        monkeypatch.setattr(touched, "KEPT_FROM", 0)
     random, days, emails = Random(seed), {}, {f"c{n}": f"{n}@example.com" for n in range(4)}
     project.configure(CONFIG).csv("logins.csv", "id,device", [(f"c{n}", f"d{n}") for n in range(4)])
     for _ in range(5):

@@ -3,6 +3,7 @@
 import pytest
 
 from idgraph_assets.errors import InputError
+from idgraph_assets.identity import touched
 from idgraph_assets_tests.forget.shop import REFUSED, forget, traces
 from idgraph_assets_tests.ga4.export import event, write
 
@@ -111,6 +112,15 @@ def test_repeats_junk_ids_and_refunds(project):
     query = "select transaction_id, revenue, net_revenue from ga4_transactions order by purchased_at"
     assert project.tuples(query) == [("T1", 50, 50), ("T1", 7, 5), ("T2", 30, 0), (None, 1, 1), (None, 1, 1)]
     assert project.value("select conversions from ga4_sessions where session_date = '2026-01-02'") == 0
+
+
+def test_a_purchase_follows_a_later_day_that_comes_and_is_restated(project, monkeypatch):
+    monkeypatch.setattr(touched, "KEPT_FROM", 0)
+    run(project, [sale(1, "purchase", 1, transaction_id=id, purchase_revenue=50.0) for id in ("T1", "T2")])
+    for refunded, expected in [("T1", [45, 50]), ("T2", [50, 45])]:
+        run(project, [sale(2, "refund", 1, day=3, transaction_id=refunded, refund_value=5.0)])
+        found = project.tuples("select net_revenue from ga4_transactions order by transaction_id")
+        assert [revenue for (revenue,) in found] == expected
 
 
 def test_credits_follow_a_restated_amount_and_two_sessions_that_change_alike(project):

@@ -2,12 +2,17 @@
 -- they share the device or the amount.
 {% set earliest = 'order by event_timestamp, event_id' %}
 with reported as (
-    select * from {{ table('ga4_conversion_days') }}
+    select * from {{ events }}
     where event_name = 'purchase'
 ),
 
 reported_again as (
-    select transaction_id from reported
+    select
+        transaction_id,
+        min(event_date) as first_date,
+        max(event_date) as last_date
+    from {{ events }}
+    where transaction_id is not null
     group by transaction_id
     having count(*) > 1
 ),
@@ -32,7 +37,7 @@ refunds as (
     select
         purchases.event_id,
         cast(abs(refund.amount) as numeric) as amount
-    from {{ table('ga4_conversion_days') }} as refund
+    from {{ events }} as refund
     inner join purchases on refund.property = purchases.property and refund.transaction_id = purchases.transaction_id
     where refund.event_name = 'refund'
     qualify row_number() over (
@@ -57,14 +62,17 @@ counted as (
     select
         kept.* except (amount),
         cast(coalesce(if(kept.event_name = 'purchase', kept.amount, null), 0) as numeric) as revenue,
-        coalesce(if(refunded.is_whole, cast(kept.amount as numeric), refunded.amount), 0) as refunded
+        coalesce(if(refunded.is_whole, cast(kept.amount as numeric), refunded.amount), 0) as refunded,
+        reported_again.first_date as _first_date,
+        reported_again.last_date as _last_date
     from (
         select * from purchases
         union all
-        select * from {{ table('ga4_conversion_days') }}
+        select * from {{ events }}
         where event_name != 'purchase' and is_conversion
     ) as kept
     left join refunded on kept.event_id = refunded.event_id
+    left join reported_again on kept.transaction_id = reported_again.transaction_id
 )
 
 select
