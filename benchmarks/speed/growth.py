@@ -70,6 +70,7 @@ def tenfold(scale):
     def properties(count):
         return events.decoder(events.shop(4_000_000 * scale, 30) / "ga4", count, **LIMITED)
 
+    yield _compared("{:,} CRM rows", crm.project, int(20_000_000 * scale), 10)
     yield _compared("{:,} CRM rows in 4 GB", contacts, int(20_000_000 * scale), 10)
     yield _compared("{} properties of the events above, in 4 GB", properties, 10, 10)
 

@@ -60,6 +60,7 @@ def parse(statement):
     return Node(_call("Parse", request, service.ParseResponse).parsed_statement)
 
 
+@lru_cache(256)  # each statement and view is resolved several times
 def table_paths(statement):
     request = service.ExtractTableNamesFromStatementRequest(sql_statement=statement, options=_LANGUAGE)
     response = _call(

@@ -244,12 +244,19 @@ changed_groups as (
     select members.group_id
     from `shop`.`device_id_members` as members
     inner join changed on members.int_id = changed.int_id
+),
+touched as (
+    select int_id from changed
+    union distinct
+    select members.int_id
+    from `shop`.`device_id_members` as members
+    where members.group_id in (select changed_groups.group_id from changed_groups)
 )
-select int_id from changed
-union distinct
-select members.int_id
-from `shop`.`device_id_members` as members
-where members.group_id in (select changed_groups.group_id from changed_groups);
+select
+    touched.int_id,
+    dictionary.id
+from touched
+left join `shop`.`id_dictionary` as dictionary on touched.int_id = dictionary.int_id;
 
 with
 after_0 as (
@@ -277,6 +284,48 @@ labelled as (
     from <last round>
 )
 select * from labelled;
+
+with summaries as (
+    select
+        group_id,
+        min(case key_type when 4 then 1 end) as best_rank,
+        min(first_seen) as first_seen,
+        max(last_seen) as last_seen
+    from `_scratch`
+    group by group_id
+),
+leaders as (
+    select
+        summaries.group_id,
+        summaries.first_seen,
+        summaries.last_seen,
+        labelled.int_id as leader_int_id,
+        labelled.first_seen as leader_first_seen,
+        concat(case labelled.key_type when 4 then 'client_id' end, '|', dictionary.id) as leader
+    from summaries
+    inner join `_scratch` as labelled
+        on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 4 then 1 end
+    inner join `_scratch` as dictionary on labelled.int_id = dictionary.int_id
+    qualify row_number() over (
+        partition by summaries.group_id
+        order by  dictionary.id
+    ) = 1
+),
+derived as (
+    select
+        *,
+        left(__native__('sha256({0})', concat('demo|device_id|', leader)), 24) as derived_id
+    from leaders
+)
+select
+    derived.group_id,
+    derived.first_seen,
+    derived.last_seen,
+    derived.leader_int_id,
+    derived.leader_first_seen,
+    derived.derived_id as canonical_id,
+    true as needs_anchor
+from derived;
 
 with old_members as (
     select *
@@ -372,5 +421,21 @@ select
     change_totals.most_ids_merged
 from old_totals
 cross join change_totals;
+
+select
+    named.canonical_id,
+    labelled.key_type,
+    dictionary.id,
+    labelled.int_id,
+    labelled.group_id,
+    labelled.is_contested,
+    labelled.first_seen,
+    labelled.last_seen,
+    named.first_seen as group_first_seen,
+    named.last_seen as group_last_seen,
+    labelled.table_set
+from `_scratch` as labelled
+inner join `_scratch` as named on labelled.group_id = named.group_id
+inner join `_scratch` as dictionary on labelled.int_id = dictionary.int_id;
 
 `int_id` in (select listed.`int_id` from `_scratch` as listed);

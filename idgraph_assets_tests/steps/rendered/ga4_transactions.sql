@@ -1,11 +1,16 @@
--- revision 1
+-- revision 2
 
 with reported as (
     select * from `shop`.`ga4_conversion_days`
     where event_name = 'purchase'
 ),
 reported_again as (
-    select transaction_id from reported
+    select
+        transaction_id,
+        min(event_date) as first_date,
+        max(event_date) as last_date
+    from `shop`.`ga4_conversion_days`
+    where transaction_id is not null
     group by transaction_id
     having count(*) > 1
 ),
@@ -49,7 +54,9 @@ counted as (
     select
         kept.* except (amount),
         cast(coalesce(if(kept.event_name = 'purchase', kept.amount, null), 0) as numeric) as revenue,
-        coalesce(if(refunded.is_whole, cast(kept.amount as numeric), refunded.amount), 0) as refunded
+        coalesce(if(refunded.is_whole, cast(kept.amount as numeric), refunded.amount), 0) as refunded,
+        reported_again.first_date as _first_date,
+        reported_again.last_date as _last_date
     from (
         select * from purchases
         union all
@@ -57,6 +64,7 @@ counted as (
         where event_name != 'purchase' and is_conversion
     ) as kept
     left join refunded on kept.event_id = refunded.event_id
+    left join reported_again on kept.transaction_id = reported_again.transaction_id
 )
 select
     * except (event_date, event_timestamp, revenue, refunded),

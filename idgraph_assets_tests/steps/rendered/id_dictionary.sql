@@ -52,7 +52,7 @@ with filled_rows as (
     from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(1, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(1, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- GA4's identifier rows in the shape that with_identifiers gives other tables' rows.
 select
     'client_id' as _key_1,
@@ -100,7 +100,9 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_4,
         1 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -258,7 +260,7 @@ end as _clean_3
                 from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(2, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(2, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
@@ -312,7 +314,9 @@ numbered_rows as (
             cast(1 as int64) << (3)
         ) as _bit_3,
         2 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -461,7 +465,7 @@ end as _clean_3
                 from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(3, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(3, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
@@ -515,7 +519,9 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_3,
         3 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -605,7 +611,7 @@ end as _clean_1
                 from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(4, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(4, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
@@ -645,7 +651,9 @@ numbered_rows as (
             cast(1 as int64) << (4)
         ) as _bit_1,
         4 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -684,7 +692,9 @@ select
     0 + place as int_id,
     key_name,
     id
-from (select *, row_number() over () as place from unseen) as numbered;
+from (with unplaced as materialized (select * from unseen),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as numbered;
 
 select * from `_scratch`;
 
@@ -777,7 +787,7 @@ with filled_rows as (
     from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(1, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(1, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- GA4's identifier rows in the shape that with_identifiers gives other tables' rows.
 select
     'client_id' as _key_1,
@@ -825,7 +835,9 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_4,
         581 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -983,7 +995,7 @@ end as _clean_3
                 from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(2, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(2, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
@@ -1037,7 +1049,9 @@ numbered_rows as (
             cast(1 as int64) << (3)
         ) as _bit_3,
         582 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -1186,7 +1200,7 @@ end as _clean_3
                 from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(3, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(3, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
@@ -1240,7 +1254,9 @@ numbered_rows as (
             cast(1 as int64) << (6)
         ) as _bit_3,
         583 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -1330,7 +1346,7 @@ end as _clean_1
                 from (-- A source's rows, each with a hash of all its columns. It is even: values.sql says what an odd one means.
 select
     *,
-    (__native__('(hash(4, whole_row) >> 1)::bigint') | 1) - 1 as fingerprint
+    (__native__('(md5_number(create_sort_key(row(4, whole_row), \'asc nulls last\')) >> 65)::bigint') | 1) - 1 as fingerprint
 from (-- A table's identifier columns as text: one row per combination, day and batch.
 with timed as (
     select
@@ -1370,7 +1386,9 @@ numbered_rows as (
             cast(1 as int64) << (4)
         ) as _bit_1,
         584 + 4 * (place - 1) as row_id
-    from (select *, row_number() over () as place from filled_rows) as placed_rows
+    from (with unplaced as materialized (select * from filled_rows),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as placed_rows
 ),
 row_values as (
     select
@@ -1410,7 +1428,9 @@ select
     34 + place as int_id,
     key_name,
     id
-from (select *, row_number() over () as place from unseen) as numbered;
+from (with unplaced as materialized (select * from unseen),
+placed as materialized (select *, row_number() over () as place from unplaced)
+select * from placed) as numbered;
 
 (false
 or (

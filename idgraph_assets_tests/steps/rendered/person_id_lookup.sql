@@ -408,12 +408,19 @@ changed_groups as (
     select members.group_id
     from `shop`.`person_id_members` as members
     inner join changed on members.int_id = changed.int_id
+),
+touched as (
+    select int_id from changed
+    union distinct
+    select members.int_id
+    from `shop`.`person_id_members` as members
+    where members.group_id in (select changed_groups.group_id from changed_groups)
 )
-select int_id from changed
-union distinct
-select members.int_id
-from `shop`.`person_id_members` as members
-where members.group_id in (select changed_groups.group_id from changed_groups);
+select
+    touched.int_id,
+    dictionary.id
+from touched
+left join `shop`.`id_dictionary` as dictionary on touched.int_id = dictionary.int_id;
 
 select *
 from `_scratch` as whole
@@ -510,7 +517,7 @@ leaders as (
     from summaries
     inner join `_scratch` as labelled
         on summaries.group_id = labelled.group_id and summaries.best_rank = case labelled.key_type when 1 then 1 when 2 then 2 end
-    inner join `shop`.`id_dictionary` as dictionary on labelled.int_id = dictionary.int_id
+    inner join `_scratch` as dictionary on labelled.int_id = dictionary.int_id
     qualify row_number() over (
         partition by summaries.group_id
         order by coalesce(labelled.first_seen, 9223372036854775807), dictionary.id
@@ -660,6 +667,22 @@ select
     change_totals.most_ids_merged
 from old_totals
 cross join change_totals;
+
+select
+    named.canonical_id,
+    labelled.key_type,
+    dictionary.id,
+    labelled.int_id,
+    labelled.group_id,
+    labelled.is_contested,
+    labelled.first_seen,
+    labelled.last_seen,
+    named.first_seen as group_first_seen,
+    named.last_seen as group_last_seen,
+    labelled.table_set
+from `_scratch` as labelled
+inner join `_scratch` as named on labelled.group_id = named.group_id
+inner join `_scratch` as dictionary on labelled.int_id = dictionary.int_id;
 
 select
     canonical_id,
