@@ -26,7 +26,7 @@ def _build(run: Run) -> Batch:
     warehouse, name = run.warehouse, CONVERSIONS.name
     view = View(TRANSACTIONS.name, warehouse.sql("journeys/transactions", columns=TRANSACTION_COLUMNS))
     whole = warehouse.sql("journeys/conversions", events=warehouse.table(CONVERSION_DAYS.name))
-    trail = Trail(run, name, recipe=(whole, warehouse.state.get(f"schema:{CONVERSION_DAYS.name}")))
+    trail = Trail(run, name, recipe=(REVISION, whole, warehouse.state.get(f"schema:{CONVERSION_DAYS.name}")))
     if not trail.is_kept:
         return Batch([Replace(name, whole), view])
     _, entries = daily.follow(run, name, CONVERSION_DAYS.name)

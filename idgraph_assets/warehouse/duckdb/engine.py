@@ -110,8 +110,8 @@ class DuckDBWarehouse(Warehouse):
     def info(self, table: Table) -> TableInfo | None:
         if self.columns(table) is None:
             return None
-        [(row_count, checksum)] = self.stream(self.sql("warehouse/local/checksum", source=table))[1]
-        return TableInfo(table, f"{row_count}:{checksum}", row_count)
+        [row] = self.rows(self.sql("warehouse/local/checksum", source=table))
+        return TableInfo(table, f"{row['row_count']}:{row['checksum']}", row["row_count"])
 
     def list_tables(self, database: str) -> list[Table]:
         schema = database.rpartition(".")[2]
