@@ -42,7 +42,7 @@ Histograms = dict[tuple[int, int], dict[int | None, int]]
 
 @dataclass(frozen=True)
 class Survey:
-    nodes: Table
+    nodes: Table | str
     """The ID's identifiers, with their times and sources."""
     outliers: Table
     stand_ins: Table | None
@@ -53,7 +53,8 @@ class Survey:
 
 def lone_identifiers(plan: Plan, among: str | None) -> Survey:
     """For an ID such as a cookie's, whose identifiers never share a row."""
-    nodes = plan.scratch("anomalies/nodes", among=among)
+    query = plan.sql("anomalies/nodes", among=among)
+    nodes = plan.run.warehouse.scratch(query) if among else f"({query})"
     return Survey(nodes, plan.run.warehouse.no_rows(OUTLIER_COLUMNS), None, {}, among)
 
 

@@ -9,7 +9,7 @@ from idgraph_assets.config import Config, Id
 from idgraph_assets.errors import IdGraphError
 from idgraph_assets.identity import anomalies, nicknames, safeguards, tables
 from idgraph_assets.identity.evidence import readings
-from idgraph_assets.identity.grouping import Grouping, regroup, salt
+from idgraph_assets.identity.grouping import Grouping, is_regrouped_edge, regroup, salt
 from idgraph_assets.identity.numbering import numbering
 from idgraph_assets.identity.plan import Plan, built_deps, evidence_deps, plan_of
 from idgraph_assets.identity.touched import Trail
@@ -170,7 +170,7 @@ def _moved(plan: Plan, trail: Trail, survey: anomalies.Survey, grouping: Groupin
 def _group_writes(plan: Plan, grouping: Grouping) -> list[Write]:
     warehouse, name, touched = plan.run.warehouse, plan.name, grouping.touched
     stale_members = warehouse.matching("int_id", touched) if touched else EVERY_ROW
-    stale_edges = plan.sql("commit/stale_edges", touched=touched) if touched else EVERY_ROW
+    stale_edges = is_regrouped_edge(plan, touched) if touched else EVERY_ROW
     members = plan.sql("commit/members", grouping=grouping)
     writes: list[Write] = [Change(f"{name}_members", members, stale_members)]
     if grouping.edges.row_count or not touched or warehouse.row_count(f"{name}_graph"):

@@ -14,10 +14,10 @@ from idgraph_assets.warehouse import Table
 @dataclass(frozen=True)
 class Grouping:
     touched: Table | None
-    """The identifiers whose groups are recomputed, with their values; None for all."""
+    """The identifiers whose rows are written again, and whether each `is_regrouped`; None for all."""
     edges: Table
     labelled: Table
-    """Those of them that get an ID, each with its group."""
+    """The regrouped identifiers that get an ID, each with its group."""
     groups: Table
     resting_places: Table | None
     """The anchors of the persistent IDs that leave their anchor, or go back to it."""
@@ -40,9 +40,9 @@ def regroup(plan: Plan, survey: Survey, from_scratch: bool) -> Grouping | None:
         )
         if not touched.row_count:
             return None
-        nodes = f"({plan.sql('groups/touched_part', relation=nodes, column='int_id', touched=touched)})"
+        nodes = f"({plan.sql('groups/regrouped_nodes', touched=touched)})"
         if edges.row_count:
-            edges = plan.scratch("groups/touched_part", relation=edges, column="int_1", touched=touched)
+            edges = warehouse.scratch(warehouse.select_all(edges, is_regrouped_edge(plan, touched)))
 
     found = components(warehouse, edges)
     labelled = warehouse.scratch(found.labelled(warehouse, nodes))
@@ -68,6 +68,10 @@ def regroup(plan: Plan, survey: Survey, from_scratch: bool) -> Grouping | None:
         is_earliest_leader=plan.is_persistent and not plan.record.get("is_canonical"),
     )
     return Grouping(touched, edges, labelled, groups, resting, contests, found.updates)
+
+
+def is_regrouped_edge(plan: Plan, touched: Table) -> str:
+    return str(plan.run.warehouse.macros("identity/macros").is_regrouped("int_1", touched))
 
 
 def salt(run: Run) -> str:

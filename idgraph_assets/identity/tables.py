@@ -1,5 +1,7 @@
 """The tables of this stage."""
 
+from datetime import date
+
 from idgraph_assets.config import Config, Id
 from idgraph_assets.steps import Declaration, OnForget
 
@@ -11,6 +13,9 @@ _IDENTIFIER = {"key_name": "The identifier's key.", "id": "Its normalized value.
 _MICROS = {"first_seen": "Its first time, in microseconds.", "last_seen": "Its last time, in microseconds."}
 _NAME = {"person_name": "The name in the row, as `given|family`."}
 _TIMES = {"first_seen_at": "When it was first seen.", "last_seen_at": "When it was last seen."}
+
+UNDATED = date(1970, 1, 1)
+"""The `lone_date` of rows that are not GA4's. They share a partition, since their table is replaced whole."""
 
 DICTIONARY = Declaration(
     "id_dictionary",
@@ -35,8 +40,8 @@ EVIDENCE = Declaration(
         "row_count": "How many equal source rows this stands for.",
         **_NAME,
         "is_past": "Whether only keep_history remembers the row.",
-        "fingerprint": "A hash of the row as the source has it, by which a later reading knows it.",
-        "lone_date": "The day of a GA4 row that holds only a cookie. Most do, and few queries need them.",
+        "fingerprint": "A hash of the row as the source has it, by which DuckDB knows it again.",
+        "lone_date": "For a row that holds only a cookie, its GA4 day or 1970-01-01. Few queries need these.",
     },
     partition_by="lone_date",
     cluster_by=("table_id", "batch_date"),

@@ -188,7 +188,7 @@ class Warehouse(ABC):
         """Where scratch tables are private to the connection, their names repeat, and so do the queries."""
         return f"_scratch_{next(self._numbers) if self.engine.is_local else secrets.token_hex(8)}"
 
-    def drop_scratch(self, *tables: Table) -> None:
+    def drop_scratch(self, *tables: Table | str) -> None:
         """Drop those of these tables that are scratch tables, or all of them."""
         for table in [table for table in self._scratch if table in tables or not tables]:
             self._scratch.remove(table)

@@ -124,6 +124,16 @@ def test_only_touched_groups_are_recomputed_and_integers_stay(project):
     assert list(project.run().built) == ["table_monitoring"]
 
 
+def test_a_new_last_seen_time_alone_regroups_nobody(project):
+    rows = [("c1", "e1", 1), ("c1", "e2", 2), ("c2", "e3", 3)]
+    before = load(project, rows)
+    assert load(project, [*rows, ("c1", "e1", 9)]) == before
+    assert project.last.built["person_lookup"]["recomputed_identifiers"] == 0
+    lookup = project.tuples("select * from person_lookup order by id")
+    project.run(full_refresh=True)
+    assert project.tuples("select * from person_lookup order by id") == lookup
+
+
 @pytest.mark.parametrize("harm", ["retire", "collapse"])
 def test_a_run_that_would_retire_a_tenth_stops_until_accepted(project, harm):
     rows = [(f"c{n}", f"e{n}", 1) for n in range(1000)]

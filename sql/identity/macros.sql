@@ -99,13 +99,14 @@ where int_id != group_id
 {% endfor %}
 {%- endmacro %}
 
-{# The last commit's members among the touched identifiers. #}
+{# The last commit's members that are regrouped. Without `touched`, that is all of them. #}
 {% macro old_members(plan, touched) -%}
-select *
-from {{ plan.table('members') }}
-{% if touched %}
-where int_id in (select touched.int_id from {{ touched }} as touched)
-{% endif %}
+select * from {{ touched or plan.table('members') }}{{ ' where is_regrouped and group_id is not null' if touched }}
+{%- endmacro %}
+
+{# The condition for an identifier that is regrouped. #}
+{% macro is_regrouped(column, touched) -%}
+{{ column }} in (select touched.int_id from {{ touched }} as touched where touched.is_regrouped)
 {%- endmacro %}
 
 {# Each persistent ID with the identifier that holds it: its anchor or, while that is absent, the one it rests on. #}

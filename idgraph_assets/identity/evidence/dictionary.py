@@ -13,7 +13,7 @@ from idgraph_assets.identity import guards, nicknames
 from idgraph_assets.identity.evidence import readings, respelling
 from idgraph_assets.identity.evidence.readings import Reading
 from idgraph_assets.identity.numbering import SIMILAR_NAMES, committed_ids, numbering
-from idgraph_assets.identity.tables import DICTIONARY, DROPPED, EVIDENCE, TOUCHED, kept
+from idgraph_assets.identity.tables import DICTIONARY, DROPPED, EVIDENCE, TOUCHED, UNDATED, kept
 from idgraph_assets.identity.touched import Trail
 from idgraph_assets.steps import Batch, Run, Step, WholeStep
 from idgraph_assets.warehouse import Change, Table
@@ -138,6 +138,8 @@ def _batch(run: Run, pending: list[Reading]) -> Batch:
         key_types=numbers.keys,
         ga4_table_id=numbers.tables.get(GA4_TABLE, -1),
         cookies=sorted(ga4.device_keys(run.config)),
+        undated=UNDATED,
+        has_fingerprints=not warehouse.engine.bills_whole_columns,
     )
     encoded, logged = encode(dictionary=warehouse.table(DICTIONARY.name)), None
     if is_update:
@@ -167,7 +169,7 @@ def _in_partitions(run: Run, stale: str, replaced: list[Reading], gone: list[int
     days = next((reading.days for reading in replaced if reading.name == GA4_TABLE), [])
     if gone or days is None:
         return stale
-    return run.warehouse.sql("identity/evidence/in_partitions", condition=stale, days=days)
+    return run.warehouse.sql("identity/evidence/in_partitions", condition=stale, days=[UNDATED, *days])
 
 
 def _read(run: Run, pending: list[Reading], last_row_id: int) -> tuple[Table, int]:

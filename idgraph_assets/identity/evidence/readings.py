@@ -148,11 +148,9 @@ def _keys_by_source(run: Run) -> dict[str, list[str]]:
 
 
 def _recipe(run: Run, name: str) -> str:
-    config, numbers = run.config, numbering(run)
-    rules = [(numbers.keys[key], config.key(key).rules) for key in _keys_by_source(run)[name]]
-    if name == GA4_TABLE:
-        return digest(REVISION, numbers.tables[name], rules, sorted(ga4.device_keys(config)))
-    if name in (OVERRIDES, SIMILAR_NAMES):
+    config, numbers, cookies = run.config, numbering(run), ga4.device_keys(run.config)
+    rules = [(numbers.keys[key], config.key(key).rules, key in cookies) for key in _keys_by_source(run)[name]]
+    if name in (GA4_TABLE, OVERRIDES, SIMILAR_NAMES):
         return digest(REVISION, numbers.tables[name], rules)
     settings = config.table(name).model_dump(exclude={"enrich", "path", "may_shrink"}, exclude_defaults=True)
     return digest(REVISION, numbers.tables[name], rules, settings, suppression.revision(run))

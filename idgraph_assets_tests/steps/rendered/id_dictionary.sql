@@ -713,8 +713,8 @@ select
     seen.is_past,
     seen.fingerprint,
     if(
-        seen.table_id = 1 and seen.other_keys = 0 and seen.key_name in ('client_id'),
-        seen.batch_date,
+        seen.other_keys = 0 and seen.person_name is null and seen.key_name in ('client_id'),
+        if(seen.table_id = 1, seen.batch_date, <date>),
         null
     ) as lone_date
 from `_scratch` as seen
@@ -1441,7 +1441,7 @@ or (
 )
 or (
     table_id = 4
-)) and (lone_date is null);
+)) and (lone_date is null or lone_date in (<date>));
 
 false
 or (

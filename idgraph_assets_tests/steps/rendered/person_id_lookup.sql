@@ -372,7 +372,9 @@ with changed_edges as (
     where current_edges.int_1 is null or committed.int_1 is null
 ),
 differing as (
-    select coalesce(nodes.int_id, members.int_id) as int_id
+    select
+        coalesce(nodes.int_id, members.int_id) as int_id,
+        nodes.int_id is null or members.int_id is null or members.is_contested as is_regrouped
     from (-- The identifiers that get an ID: all merged ones, but for outliers that have no edge left.
 select
     nodes.int_id,
@@ -383,57 +385,73 @@ select
     false as is_contested
 from `_scratch` as nodes
 where nodes.key_type in (1, 2)) as nodes
-    full outer join (select *
-from `shop`.`person_id_members`
-) as members on nodes.int_id = members.int_id
+    full outer join (
+        select * from `shop`.`person_id_members`
+    ) as members on nodes.int_id = members.int_id
     where
         nodes.table_set is distinct from members.table_set
         or nodes.first_seen is distinct from members.first_seen
         or nodes.last_seen is distinct from members.last_seen
         or members.is_contested
     union all
-    select int_1 as int_id from changed_edges
+    select
+        int_1 as int_id,
+        true as is_regrouped
+    from changed_edges
     union all
-    select int_2 as int_id from changed_edges
+    select
+        int_2 as int_id,
+        true as is_regrouped
+    from changed_edges
 ),
 changed as (
-    select int_id from differing
+    select * from differing
     union all
-    select anchors.rests_on as int_id
+    select
+        anchors.rests_on as int_id,
+        true as is_regrouped
     from `shop`.`person_id_anchors` as anchors
     inner join differing on anchors.int_id = differing.int_id
     where anchors.rests_on is not null
 ),
 changed_groups as (
-    select members.group_id
+    select
+        members.group_id,
+        logical_or(changed.is_regrouped) as is_regrouped
     from `shop`.`person_id_members` as members
     inner join changed on members.int_id = changed.int_id
+    group by members.group_id
+),
+old_members as (
+    select
+        members.int_id,
+        members.canonical_id,
+        members.group_id,
+        changed_groups.is_regrouped
+    from `shop`.`person_id_members` as members
+    inner join changed_groups on members.group_id = changed_groups.group_id
 ),
 touched as (
-    select int_id from changed
-    union distinct
-    select members.int_id
-    from `shop`.`person_id_members` as members
-    where members.group_id in (select changed_groups.group_id from changed_groups)
+    select * from old_members
+    union all
+    select distinct
+        int_id,
+        cast(null as string) as canonical_id,
+        cast(null as int64) as group_id,
+        true as is_regrouped
+    from changed
+    where int_id not in (select old_members.int_id from old_members)
 )
 select
-    touched.int_id,
-    dictionary.id
+    touched.*,
+    dictionary.id,
+    nodes.key_type,
+    nodes.first_seen,
+    nodes.last_seen,
+    nodes.table_set
 from touched
-left join `shop`.`id_dictionary` as dictionary on touched.int_id = dictionary.int_id;
-
-select *
-from `_scratch` as whole
-where int_1 in (select touched.int_id from `_scratch` as touched);
-
-with
-after_0 as (
-    select
-        *,
-        (mod(mod(mod(cast(int_id as int64), 8388593) * 5184437, 8388593) * mod(mod(cast(int_id as int64), 8388593) * 5184437, 8388593) + cast(int_id as int64), 8388593) * 1099511627776 + cast(int_id as int64)) as target
-    from (-- The rows of a relation that belong to touched identifiers.
-select *
-from (-- The identifiers that get an ID: all merged ones, but for outliers that have no edge left.
+left join `shop`.`id_dictionary` as dictionary on touched.int_id = dictionary.int_id
+left join (-- The identifiers that get an ID: all merged ones, but for outliers that have no edge left.
 select
     nodes.int_id,
     nodes.key_type,
@@ -442,8 +460,26 @@ select
     nodes.table_set,
     false as is_contested
 from `_scratch` as nodes
-where nodes.key_type in (1, 2)) as whole
-where int_id in (select touched.int_id from `_scratch` as touched)) as nodes
+where nodes.key_type in (1, 2)) as nodes on touched.int_id = nodes.int_id;
+
+select * from `_scratch`
+where int_1 in (select touched.int_id from `_scratch` as touched where touched.is_regrouped);
+
+with
+after_0 as (
+    select
+        *,
+        (mod(mod(mod(cast(int_id as int64), 8388593) * 5184437, 8388593) * mod(mod(cast(int_id as int64), 8388593) * 5184437, 8388593) + cast(int_id as int64), 8388593) * 1099511627776 + cast(int_id as int64)) as target
+    from (-- The rows of groups/nodes.sql that are regrouped.
+select
+    int_id,
+    key_type,
+    first_seen,
+    last_seen,
+    table_set,
+    false as is_contested
+from `_scratch`
+where is_regrouped and key_type is not null) as nodes
 ),
 labelled as (
     select
@@ -454,9 +490,7 @@ labelled as (
 select * from labelled;
 
 with old_members as (
-    select *
-from `shop`.`person_id_members`
-where int_id in (select touched.int_id from `_scratch` as touched)
+    select * from `_scratch` where is_regrouped and group_id is not null
 ),
 anchors as (
     select
@@ -566,9 +600,7 @@ left join oldest_anchors on derived.group_id = oldest_anchors.group_id
 left join `shop`.`person_id_anchors` as used on derived.derived_id = used.canonical_id;
 
 with old_members as (
-    select *
-from `shop`.`person_id_members`
-where int_id in (select touched.int_id from `_scratch` as touched)
+    select * from `_scratch` where is_regrouped and group_id is not null
 ),
 homes as (
     select
@@ -630,8 +662,7 @@ with
 old_members as (
     select
         members.int_id = members.group_id as is_label,
-        members.canonical_id,
-        members.int_id in (select touched.int_id from `_scratch` as touched) as is_touched
+        members.int_id in (select touched.int_id from `_scratch` as touched where touched.is_regrouped) as is_touched
     from `shop`.`person_id_members` as members
 ),
 old_totals as (
@@ -659,10 +690,10 @@ select
     ) as broken_edges,
     0
     as overmerged_groups,
-    old_totals.kept_ids + 6 as ids,
-    old_totals.kept_identifiers + 14 as identifiers,
-    14 as recomputed_identifiers,
-    6 - old_totals.touched_ids + change_totals.retired_ids as new_ids,
+    old_totals.kept_ids + 2 as ids,
+    old_totals.kept_identifiers + 7 as identifiers,
+    7 as recomputed_identifiers,
+    2 - old_totals.touched_ids + change_totals.retired_ids as new_ids,
     change_totals.retired_ids,
     change_totals.most_ids_merged
 from old_totals
@@ -682,7 +713,22 @@ select
     labelled.table_set
 from `_scratch` as labelled
 inner join `_scratch` as named on labelled.group_id = named.group_id
-inner join `_scratch` as dictionary on labelled.int_id = dictionary.int_id;
+inner join `_scratch` as dictionary on labelled.int_id = dictionary.int_id
+union all
+select
+    canonical_id,
+    key_type,
+    id,
+    int_id,
+    group_id,
+    false as is_contested,
+    first_seen,
+    last_seen,
+    min(first_seen) over (partition by group_id) as group_first_seen,
+    max(last_seen) over (partition by group_id) as group_last_seen,
+    table_set
+from `_scratch`
+where not is_regrouped;
 
 select
     canonical_id,
@@ -710,4 +756,4 @@ from `_scratch`;
 
 `int_id` in (select listed.`int_id` from `_scratch` as listed);
 
-int_1 in (select touched.int_id from `_scratch` as touched);
+int_1 in (select touched.int_id from `_scratch` as touched where touched.is_regrouped);

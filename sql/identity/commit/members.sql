@@ -14,3 +14,21 @@ select
 from {{ grouping.labelled }} as labelled
 inner join {{ grouping.groups }} as named on labelled.group_id = named.group_id
 inner join {{ grouping.touched or table('id_dictionary') }} as dictionary on labelled.int_id = dictionary.int_id
+{% if grouping.touched %}
+union all
+-- The groups that stay as they are, with new times.
+select
+    canonical_id,
+    key_type,
+    id,
+    int_id,
+    group_id,
+    false as is_contested,
+    first_seen,
+    last_seen,
+    min(first_seen) over (partition by group_id) as group_first_seen,
+    max(last_seen) over (partition by group_id) as group_last_seen,
+    table_set
+from {{ grouping.touched }}
+where not is_regrouped
+{% endif %}

@@ -13,10 +13,10 @@ select
     seen.last_seen,
     seen.person_name,
     seen.is_past,
-    seen.fingerprint,
+    {{ 'seen.fingerprint' if has_fingerprints else 'cast(null as int64) as fingerprint' }},
     if(
-        seen.table_id = {{ ga4_table_id }} and seen.other_keys = 0 and seen.key_name in ({{ cookies | literals or "''" }}),
-        seen.batch_date,
+        seen.other_keys = 0 and seen.person_name is null and seen.key_name in ({{ cookies | literals or "''" }}),
+        if(seen.table_id = {{ ga4_table_id }}, seen.batch_date, {{ undated | literal }}),
         null
     ) as lone_date
 from {{ values }} as seen

@@ -1,16 +1,12 @@
 -- One row: the faults that must all be 0 before publishing, and the figures that the commit would give.
+{% from 'identity/macros.sql' import is_regrouped %}
 with
 {% if plan.is_committed %}
 -- One member of each group is its label.
 old_members as (
     select
         members.int_id = members.group_id as is_label,
-        members.canonical_id,
-        {% if grouping.touched %}
-        members.int_id in (select touched.int_id from {{ grouping.touched }} as touched) as is_touched
-        {% else %}
-        true as is_touched
-        {% endif %}
+        {{ is_regrouped('members.int_id', grouping.touched) if grouping.touched else 'true' }} as is_touched
     from {{ plan.table('members') }} as members
 ),
 {% endif %}
