@@ -1,5 +1,6 @@
-# `make demo` and `make test` need only Python 3.11 or later: they set up .venv themselves.
-PYTHON ?= python3
+# `make demo` and `make test` need only the Python of .python-version: they set up .venv themselves.
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
@@ -38,7 +39,8 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff format .
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "idgraph needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) --version | grep -qF 'Python $(PYTHON_VERSION).' || \
+		{ echo "idgraph needs Python $(PYTHON_VERSION). Install it, or name it: make PYTHON=/path/to/python"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python

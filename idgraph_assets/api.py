@@ -1,6 +1,6 @@
 """idgraph from Python. Heavy libraries are imported only by the function that needs them."""
 
-from __future__ import annotations
+from __future__ import annotations  # so that inspect.signature needs none of those libraries
 
 import re
 from collections.abc import Mapping, Sequence

@@ -38,7 +38,7 @@ class Person:
     mobile: Changing
     home: Place
     office: Place | None = None
-    partner: "Person | None" = field(default=None, repr=False)
+    partner: Person | None = field(default=None, repr=False)
     quirks: set[str] = field(default_factory=set)
 
 

@@ -22,7 +22,7 @@ def console(stderr: bool = False, width: int | None = None) -> Console:
 
 
 @contextmanager
-def progress() -> Iterator["Progress"]:
+def progress() -> Iterator[Progress]:
     """A bar on a terminal. A log gets no line per step, only one when the run has to wait."""
     errors = console(stderr=True)
     if not errors.is_terminal:
@@ -39,7 +39,7 @@ def warnings(texts: Sequence[str]) -> None:
         console(stderr=True).print(Text.assemble(("Warning: ", "yellow"), text))
 
 
-def summary(name: str, result: "Summary", seconds: float) -> None:
+def summary(name: str, result: Summary, seconds: float) -> None:
     output = console()
     output.print(Text.assemble((name, "bold"), f": {result.work}, in {seconds:.1f} s\n"))
     table = Table.grid(padding=(0, 2), pad_edge=True)

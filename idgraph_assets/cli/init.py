@@ -57,7 +57,7 @@ def init(
     print(f"\nWrote {config}. Check the guesses in it, then:\n  idgraph run{option}")
 
 
-def _show(drafted: "Draft") -> None:
+def _show(drafted: Draft) -> None:
     from idgraph_assets.cli.display import console
 
     output = console()

@@ -19,7 +19,7 @@ Variables = Annotated[
 ]
 
 
-def load(path: Path, variables: list[str] | None) -> "Config":
+def load(path: Path, variables: list[str] | None) -> Config:
     from idgraph_assets.config import load_config
 
     return load_config(path, named_values(variables))

@@ -45,7 +45,7 @@ def query(
         getattr(formats, f"print_{format}")(names, rows)
 
 
-def _with_cure(message: str, warehouse: "Warehouse") -> str:
+def _with_cure(message: str, warehouse: Warehouse) -> str:
     """DuckDB's own suggestion for a missing table is often one of its system tables."""
     missing = re.search(r"Table with name (.+?) does not exist", message)
     return warehouse.no_such_table(missing[1]) if missing else message

@@ -33,7 +33,7 @@ def report(
     write_report(load(config, var), output or config.parent / DEFAULT_NAME, show_values, days)
 
 
-def write_report(config: "Config", path: Path, show_values: bool = False, days: int = DEFAULT_DAYS) -> None:
+def write_report(config: Config, path: Path, show_values: bool = False, days: int = DEFAULT_DAYS) -> None:
     from idgraph_assets.audit.report import page
     from idgraph_assets.warehouse import connect
 

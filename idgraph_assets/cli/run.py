@@ -47,7 +47,7 @@ def run(
         run_pipeline(load(config, var), **options)
 
 
-def run_pipeline(config: "Config", show_summary: bool = True, **options: Any) -> "Summary":
+def run_pipeline(config: Config, show_summary: bool = True, **options: Any) -> Summary:
     """Run with a progress display. `options` are those of `Run`; a failure is raised."""
     from idgraph_assets.cli import display
 

@@ -48,7 +48,7 @@ def _beside_config(path: Path, info: ValidationInfo) -> Path:
 def _time_zone(name: str) -> str:
     try:
         ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise ValueError(f"'{name}' is no time zone: use a name such as Europe/Amsterdam") from None
     return name
 

@@ -30,7 +30,7 @@ class Summary:
     @classmethod
     def of(
         cls, run: Run, steps: Sequence[Step], built: Mapping[str, Figures], days: Sequence[date]
-    ) -> "Summary":
+    ) -> Summary:
         work = "nothing new"
         if has_news(steps, built):
             span = days and (

@@ -31,7 +31,7 @@ class Past:
     """Those who share a device or another value, and so may have been credited with an erased row."""
 
     @classmethod
-    def of(cls, around: Surroundings, subjects: Subjects, found: Belongings, groups: Groups) -> "Past":
+    def of(cls, around: Surroundings, subjects: Subjects, found: Belongings, groups: Groups) -> Past:
         gone = found.erased | found.contested
         own = {id for (_, id), members in groups.items() if members <= gone} | subjects.former_ids
         own |= set(subjects.people) if around.roles.person_id else set()

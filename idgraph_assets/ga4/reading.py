@@ -70,7 +70,7 @@ def count_rows(run: Run, parts: Collection[Part]) -> dict[Part, dict[date, int]]
     return {part: known[part] for part in parts}
 
 
-def _files(run: Run) -> "Files":
+def _files(run: Run) -> Files:
     from idgraph_assets.ga4.files import Files  # DuckDB and sqlglot are slow to import
 
     return run.once("ga4 files", lambda: Files(run.warehouse.spool, run.config.warehouse.memory_limit))

@@ -35,7 +35,7 @@ class Shard:
         return [*self.fingerprint, {str(day): count for day, count in self.rows.items()}]
 
     @classmethod
-    def of(cls, facts: list[Any]) -> "Shard":
+    def of(cls, facts: list[Any]) -> Shard:
         kind, parts, omitted, rows = facts
         return cls(
             kind, tuple(parts), tuple(omitted), {date.fromisoformat(day): n for day, n in rows.items()}

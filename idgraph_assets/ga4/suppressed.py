@@ -26,7 +26,7 @@ class ErasedEvents:
     counts: dict[Day, dict[date, int]]
 
     @classmethod
-    def of(cls, run: Run, query: str) -> "ErasedEvents":
+    def of(cls, run: Run, query: str) -> ErasedEvents:
         table, counts = run.warehouse.scratch(query), defaultdict[Day, dict[date, int]](dict)
         if table.row_count:
             for row in run.warehouse.rows(run.warehouse.sql("ga4/suppressed/event_counts", erased=table)):

@@ -1,18 +1,16 @@
 """The config's IDs as they were built."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from idgraph_assets.errors import InputError, nearest
 from idgraph_assets.identity.plan import Plan, plan_of
 from idgraph_assets.identity.roles import likeliest_person_first
 from idgraph_assets.steps import Run
 
-T = TypeVar("T", int, str)
 _VALUES_PER_QUERY = 30_000
 
 
-def in_lists(values: Iterable[T]) -> list[list[T]]:
+def in_lists[T: (int, str)](values: Iterable[T]) -> list[list[T]]:
     """Integers or IDs, as many at a time as a query's text has room for."""
     ordered = sorted(values)
     return [ordered[start : start + _VALUES_PER_QUERY] for start in range(0, len(ordered), _VALUES_PER_QUERY)]

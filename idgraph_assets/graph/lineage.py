@@ -26,7 +26,7 @@ class Lineage:
     """The oldest first."""
 
     @classmethod
-    def around(cls, run: Run, id_names: Iterable[str], ids: Iterable[str]) -> "Lineage":
+    def around(cls, run: Run, id_names: Iterable[str], ids: Iterable[str]) -> Lineage:
         """The changes of these IDs, of the IDs at the other end of those, and so on."""
         warehouse = run.warehouse
         logged = [name for name in id_names if warehouse.has(f"{name}_changes")]

@@ -24,8 +24,8 @@ class Plan:
     linked: dict[str, int]
     tables: dict[str, int]
     """The sources whose rows are evidence."""
-    inherits: list["Plan"]
-    attaches: list["Plan"]
+    inherits: list[Plan]
+    attaches: list[Plan]
     scope: Table | None = None
     """If only some rows of the evidence are wanted: their `row_id`s."""
 
@@ -97,7 +97,7 @@ class Plan:
         return self.run.config.is_persistent(self.id)
 
     @property
-    def lineage(self) -> list["Plan"]:
+    def lineage(self) -> list[Plan]:
         """This ID and all that it inherits, at any depth."""
         return [self, *(plan for parent in self.inherits for plan in parent.lineage)]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from statistics import mean
-from typing import Any, TypeVar
+from typing import Any
 
 from idgraph_assets.config import GA4_TABLE, Config
 from idgraph_assets.errors import InputError
@@ -18,7 +18,6 @@ from idgraph_assets.onboarding.samples import Sample, Witness
 from idgraph_assets.steps import Day, Run
 from idgraph_assets.warehouse import connect
 
-T = TypeVar("T")
 MAX_SHARDS = 7
 STANDARD_PATHS = ("user_pseudo_id", "user_id", "ecommerce.transaction_id")
 _READ = export_columns(*REQUIRED, "event_params", "user_properties", "user_pseudo_id", "user_id", "ecommerce")
@@ -86,7 +85,7 @@ def _by_day(run: Run, parts: list[Part]) -> tuple[dict[date, list[Part]], bool]:
     return by_day, len(undated) <= MAX_SHARDS
 
 
-def _spread(items: list[T]) -> list[T]:
+def _spread[T](items: list[T]) -> list[T]:
     """At most MAX_SHARDS, evenly from the first to the last."""
     positions = {round(step * (len(items) - 1) / (MAX_SHARDS - 1)) for step in range(MAX_SHARDS)}
     return [item for position, item in enumerate(items) if position in positions]

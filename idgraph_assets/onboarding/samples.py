@@ -85,19 +85,19 @@ class Sample:
         listing = (mark for mark in ";|," if any(mark in value for value in self.values))
         return next((mark for mark in listing if self.split(mark).is_token), None)
 
-    def split(self, mark: str) -> "Sample":
+    def split(self, mark: str) -> Sample:
         values = {part.strip(): seen for value, seen in self.values.items() for part in value.split(mark)}
         return replace(self, values=values)
 
-    def respelled(self, spell: Callable[[str], str]) -> "Sample":
+    def respelled(self, spell: Callable[[str], str]) -> Sample:
         return replace(self, values={spell(value): witness for value, witness in self.values.items()})
 
-    def overlap(self, other: "Sample") -> float:
+    def overlap(self, other: Sample) -> float:
         """The share of the smaller sample that the other also holds."""
         shared = self.values.keys() & other.values.keys()
         return len(shared) / max(min(len(self.values), len(other.values)), 1)
 
-    def agrees(self, other: "Sample", by_name_only: bool = False) -> bool | None:
+    def agrees(self, other: Sample, by_name_only: bool = False) -> bool | None:
         """Whether equal values go with equal emails or names; None where no value has one in both."""
         verdicts = []
         for value in self.values.keys() & other.values.keys():
@@ -116,7 +116,7 @@ class Spread(NamedTuple):
     """Values that several people have."""
 
     @classmethod
-    def of(cls, sample: Sample, people: Sequence[str | None]) -> "Spread":
+    def of(cls, sample: Sample, people: Sequence[str | None]) -> Spread:
         holders = defaultdict(set)
         for cell, person in zip(sample.cells, people, strict=False):
             if cell and person:

@@ -50,7 +50,7 @@ class _Copy:
             guard=self._guard,
         )
 
-    def read(self, run: Run) -> "TypedFile":
+    def read(self, run: Run) -> TypedFile:
         return run.once(f"sources.file:{self.name}", lambda: self._read(run))
 
     def _content(self, run: Run) -> str:
@@ -82,7 +82,7 @@ class _Copy:
     def _located(self, run: Run, table: SourceTable) -> Located:
         return Located(run, table, self.name, self.read(run).columns, is_file=True)
 
-    def _read(self, run: Run) -> "TypedFile":
+    def _read(self, run: Run) -> TypedFile:
         # These import DuckDB, which a BigQuery run with no changed file never needs.
         from idgraph_assets.sources.files import Request, read_table
         from idgraph_assets.sources.overrides import read_overrides

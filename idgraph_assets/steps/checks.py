@@ -31,7 +31,7 @@ class Check:
     """Whether to judge although the step has written nothing."""
 
 
-def verdicts(run: Run, step: "Step", was_built: bool) -> dict[str, Verdict]:
+def verdicts(run: Run, step: Step, was_built: bool) -> dict[str, Verdict]:
     """An unchanged step keeps its verdicts at no cost."""
     failures, found = _failures(run, step), {}
     for check in step.checks:
@@ -52,13 +52,13 @@ def verdicts(run: Run, step: "Step", was_built: bool) -> dict[str, Verdict]:
     return found
 
 
-def stop_on_failure(step: "Step", found: Mapping[str, Verdict]) -> None:
+def stop_on_failure(step: Step, found: Mapping[str, Verdict]) -> None:
     failed = [check for check in step.checks if not (check.is_warning or found[check.name].passed)]
     if failed:
         raise RunStopped("\n".join(_text(step, check, found[check.name]) for check in failed))
 
 
-def has_open_check(run: Run, step: "Step") -> bool:
+def has_open_check(run: Run, step: Step) -> bool:
     """Whether a check that holds back later steps has yet to pass."""
     return any(_is_open(run, step, check) for check in step.checks)
 
@@ -69,17 +69,17 @@ def failing(run: Run) -> dict[str, str]:
     return {check: detail for found in entries for check, detail in found.items()}
 
 
-def _is_open(run: Run, step: "Step", check: Check) -> bool:
+def _is_open(run: Run, step: Step, check: Check) -> bool:
     return not check.is_warning and (check.name in _failures(run, step) or check.is_due(run))
 
 
-def _text(step: "Step", check: Check, verdict: Verdict) -> str:
+def _text(step: Step, check: Check, verdict: Verdict) -> str:
     return f"{step.name} failed the check {check.name}: {verdict.detail or check.description}"
 
 
-def _failures(run: Run, step: "Step") -> dict[str, str]:
+def _failures(run: Run, step: Step) -> dict[str, str]:
     return run.warehouse.state.get(_entry(step), {})
 
 
-def _entry(step: "Step") -> str:
+def _entry(step: Step) -> str:
     return _PREFIX + step.name

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from pydantic_core import to_jsonable_python
@@ -13,8 +13,6 @@ from pydantic_core import to_jsonable_python
 from idgraph_assets.config import Config
 from idgraph_assets.errors import RunStopped
 from idgraph_assets.warehouse import Warehouse
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -37,7 +35,7 @@ class Run:
     def __post_init__(self) -> None:
         self.full_refresh |= self.config.full_refresh
 
-    def once(self, name: str, compute: Callable[[], T]) -> T:
+    def once[T](self, name: str, compute: Callable[[], T]) -> T:
         """Compute something, such as a listing of shards, once a run."""
         if name not in self._memo:
             self._memo[name] = compute()

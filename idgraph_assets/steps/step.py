@@ -29,7 +29,7 @@ class Batch:
     """Only the last batch records the step's version."""
 
 
-Batches = Generator[Batch, None, None]
+Batches = Generator[Batch]
 
 
 @dataclass(frozen=True, kw_only=True)

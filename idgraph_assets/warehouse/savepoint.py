@@ -25,7 +25,7 @@ class Past(Protocol):
 
 
 class Savepoint:
-    def __init__(self, warehouse: "Warehouse", past: Past) -> None:
+    def __init__(self, warehouse: Warehouse, past: Past) -> None:
         self.warehouse, self.past = warehouse, past
         self.state, self.stamps = dict(warehouse.state), dict(warehouse.stamps)
         self.scopes: dict[str, list[str]] = defaultdict(list)

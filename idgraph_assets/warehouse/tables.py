@@ -52,7 +52,7 @@ class Column:
     type: str
     """A GoogleSQL name: STRING, INT64, FLOAT64, NUMERIC, BOOL, DATE, DATETIME, TIMESTAMP, STRUCT ..."""
     repeated: bool = False
-    fields: tuple["Column", ...] = ()
+    fields: tuple[Column, ...] = ()
 
     @property
     def sql_type(self) -> str:

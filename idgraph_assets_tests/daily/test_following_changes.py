@@ -164,13 +164,10 @@ def test_each_run_equals_one_that_redoes_everything(tmp_path, monkeypatch, seed)
             assert sorted(map(repr, following.tuples(query))) == sorted(map(repr, whole.tuples(query))), query
         business.change()
         business.change()
-    writers = {writer for (writer,) in following.tuples("select writer from id_touched")}
-    assert {
-        "id_dictionary",
-        "person_connections",
-        "person_sessions",
-        "people",
-    } <= writers
+    with connect(following.config) as warehouse:
+        for step in ("id_dictionary", "person_connections", "person_sessions", "people"):
+            log = warehouse.state[f"touched:{step}"]
+            assert log["since"] < log["number"], f"{step} did not follow the changes"
 
 
 def test_a_step_that_fell_behind_or_lost_the_log_starts_from_nothing(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import batched
 from typing import NamedTuple
 
 from idgraph_assets import ga4, sources, suppression
@@ -175,8 +176,7 @@ def _in_partitions(run: Run, stale: str, replaced: list[Reading], gone: list[int
 def _read(run: Run, pending: list[Reading], last_row_id: int) -> tuple[Table, int]:
     """Every value of the rows to read, one a row, and the last row number used."""
     warehouse, numbers, parts = run.warehouse, numbering(run), []
-    for start in range(0, len(pending), SOURCES_PER_QUERY):
-        chunk = pending[start : start + SOURCES_PER_QUERY]
+    for chunk in batched(pending, SOURCES_PER_QUERY, strict=False):
         lists = [(numbers.tables[each.name], n, slot) for each in chunk for n, slot in each.lists.items()]
         queries = [
             warehouse.sql(

@@ -43,7 +43,7 @@ class Respelled:
     renamed: dict[str, str]
 
     @classmethod
-    def of(cls, run: Run, values: Table) -> "Respelled | None":
+    def of(cls, run: Run, values: Table) -> Respelled | None:
         """`values` has every value of the keys in question, since their sources are all read again."""
         warehouse, pairs = run.warehouse, _respellings(run)
         if not pairs:

@@ -76,7 +76,7 @@ class Layout:
             for branch in branches
         ]
 
-    def fed_by(self, source: str) -> "Layout":
+    def fed_by(self, source: str) -> Layout:
         return Layout([each for each in self.fields if any(name == source for name, _ in each.given)], {})
 
     def key_slots(self, branches: list[Branch]) -> dict[str, list[int]]:

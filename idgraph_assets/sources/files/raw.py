@@ -72,7 +72,7 @@ class RawFile:
     is_typed: bool = False
     readings: dict[int, str] = field(default_factory=dict)
     """By number, for columns read as text to keep their digits: the reading that restores their type."""
-    tidied: Callable[[], "RawFile"] | None = None
+    tidied: Callable[[], RawFile] | None = None
     """For a file that DuckDB's reader refuses: a copy that it accepts, or else an error that says why not."""
     has_local_numbers: bool = False
     """Whether numbers are as some country writes them, so that 1.234 may be a thousand and more."""

@@ -29,7 +29,7 @@ def open_workbook(request: Request) -> RawFile:
         ):
             sheet, header = _choose_sheet(request, workbook.worksheets)
             rows = [(at, cells) for at, cells in _records(sheet) if at > header.line and not is_blank(cells)]
-    except (BadZipFile, KeyError, OSError, ParseError, ValueError):
+    except BadZipFile, KeyError, OSError, ParseError, ValueError:
         raise InputError(
             f"{request.path} is not a readable Excel workbook. Save it again as .xlsx, without a password."
         ) from None

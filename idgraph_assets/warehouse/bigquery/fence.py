@@ -51,7 +51,7 @@ class Fence:
                     claim["job"], location=self.catalog.location, timeout=REQUEST_SECONDS
                 )
                 is_running = job.state != "DONE"
-            except (Forbidden, NotFound):  # another account's job
+            except Forbidden, NotFound:  # another account's job
                 is_running = time.time() < claim["at"] + _LONGEST_QUERY_SECONDS
         if is_running:
             raise explained(OVERTAKEN)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 from uuid import uuid4
 
 from google.api_core.exceptions import Conflict, NotFound
@@ -18,8 +18,6 @@ from pydantic import ByteSize
 from idgraph_assets.errors import OverBudget
 from idgraph_assets.warehouse.bigquery.catalog import REQUEST_SECONDS, Catalog
 from idgraph_assets.warehouse.bigquery.client import explained, plain_errors
-
-Job = TypeVar("Job", bigquery.QueryJob, bigquery.LoadJob)
 
 MINIMUM_BILLED = 10 * 2**20
 """For each table that a query reads."""
@@ -102,7 +100,7 @@ class Jobs:
             statement, config, job_id, location=self.catalog.location, job_retry=None, timeout=REQUEST_SECONDS
         )
 
-    def _until_done(self, submit: Callable[[str], Job]) -> Job:
+    def _until_done[Job: (bigquery.QueryJob, bigquery.LoadJob)](self, submit: Callable[[str], Job]) -> Job:
         """A job gets a new ID, and so a second chance to write, only once it is known to have failed."""
         for attempt in range(1, _ATTEMPTS + 1):
             job = self._once(submit, f"idgraph_{uuid4().hex}")
@@ -119,7 +117,9 @@ class Jobs:
             raise self._over_budget(int(needed[1]) if needed else self.budget - self.bytes_billed)
         raise explained(message)
 
-    def _once(self, submit: Callable[[str], Job], job_id: str) -> Job:
+    def _once[Job: (bigquery.QueryJob, bigquery.LoadJob)](
+        self, submit: Callable[[str], Job], job_id: str
+    ) -> Job:
         location = self.catalog.location
         with plain_errors():
             try:
