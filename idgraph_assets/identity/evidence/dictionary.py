@@ -140,7 +140,6 @@ def _batch(run: Run, pending: list[Reading]) -> Batch:
         ga4_table_id=numbers.tables.get(GA4_TABLE, -1),
         cookies=sorted(ga4.device_keys(run.config)),
         undated=UNDATED,
-        has_fingerprints=not warehouse.engine.bills_whole_columns,
     )
     encoded, logged = encode(dictionary=warehouse.table(DICTIONARY.name)), None
     if is_update:

@@ -13,7 +13,7 @@ select
     seen.last_seen,
     seen.person_name,
     seen.is_past,
-    {{ 'seen.fingerprint' if has_fingerprints else 'cast(null as int64) as fingerprint' }},
+    seen.fingerprint,
     if(
         seen.other_keys = 0 and seen.person_name is null and seen.key_name in ({{ cookies | literals or "''" }}),
         if(seen.table_id = {{ ga4_table_id }}, seen.batch_date, {{ undated | literal }}),
