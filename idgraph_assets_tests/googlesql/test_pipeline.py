@@ -4,12 +4,14 @@ import os
 import shutil
 from datetime import date
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from idgraph_assets.errors import WarehouseError
 from idgraph_assets.ga4.tables import STORED_EVENTS
+from idgraph_assets.identity.tables import UNDATED
 from idgraph_assets.warehouse import templates
 from idgraph_assets_tests.cli.terminal import start
 from idgraph_assets_tests.googlesql import reach, real_project, renderings
@@ -115,29 +117,31 @@ def test_a_daily_run_keeps_to_its_statements(demo_runs):
         for statement in statements
         if (statement.step or "").endswith("_lookup") and statement.type.endswith("SELECT")
     ]
-    assert len([statement for statement in statements if not statement.type.endswith("_TRANSACTION")]) <= 103
-    assert len(statements) <= 133
+    assert len([statement for statement in statements if not statement.type.endswith("_TRANSACTION")]) <= 102
+    assert len(statements) <= 132
     assert 0 < len(components) <= 30
 
 
 def test_only_the_ids_of_devices_and_the_stats_read_lone_cookies(demo_runs):
     readers = {
-        statement.step
+        (statement.step, "a table's" if day == UNDATED else "GA4's")
         for statement in demo_runs["daily"]
         for read in statement.reads
-        if read.table.endswith("id_evidence") and any(read.partitions or ())
+        if read.table.endswith("id_evidence")
+        for day in read.partitions - {None}
     }
-    assert readers == {"device_id_lookup", "table_monitoring"}
+    expected = product(["device_id_lookup", "table_monitoring"], ["GA4's", "a table's"])
+    assert readers == {*expected, ("id_dictionary", "a table's")}  # it replaces a changed table's rows
 
 
 def test_a_daily_run_keeps_to_its_bytes(demo_runs):
     reads = [read for statement in demo_runs["daily"] for read in statement.reads]
-    assert sum(read.bytes for read in reads if not read.table.endswith("idgraph_state")) <= 230_000
+    assert sum(read.bytes for read in reads if not read.table.endswith("idgraph_state")) <= 200_000
 
 
 def test_a_longer_history_adds_a_bounded_number_of_bytes_for_each_stored_event(demo_runs):
     short, long = demo_runs["bills"]
-    assert 0 < long.per_stored_event(short).total() <= 520
+    assert 0 < long.per_stored_event(short).total() <= 490
 
 
 def test_an_upgrade_gives_the_evidence_its_partitions(played):
