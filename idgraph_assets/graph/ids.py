@@ -1,6 +1,7 @@
 """The config's IDs as they were built."""
 
 from collections.abc import Iterable
+from itertools import batched
 
 from idgraph_assets.errors import InputError, nearest
 from idgraph_assets.identity.plan import Plan, plan_of
@@ -12,8 +13,7 @@ _VALUES_PER_QUERY = 30_000
 
 def in_lists[T: (int, str)](values: Iterable[T]) -> list[list[T]]:
     """Integers or IDs, as many at a time as a query's text has room for."""
-    ordered = sorted(values)
-    return [ordered[start : start + _VALUES_PER_QUERY] for start in range(0, len(ordered), _VALUES_PER_QUERY)]
+    return [list(chunk) for chunk in batched(sorted(values), _VALUES_PER_QUERY, strict=False)]
 
 
 def built_plans(run: Run) -> list[Plan]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import batched
 from typing import Any, NamedTuple
 
 from idgraph_assets.errors import TooLarge
@@ -79,8 +80,7 @@ def in_order(days: Iterable[Day]) -> list[Day]:
 
 
 def in_batches(days: Collection[Day]) -> list[list[Day]]:
-    ordered = in_order(days)
-    return [ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE)]
+    return [list(chunk) for chunk in batched(in_order(days), BATCH_SIZE, strict=False)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from itertools import batched
 from typing import Any
 
 from idgraph_assets.audit.report.drawings import Drawing, draw
@@ -88,8 +89,8 @@ def _matches(warehouse: Warehouse, ids: list[str], since: date | None) -> list[R
 
     rows = count([GA4_TABLE], since) if since and is_enriched(GA4_TABLE) else []
     tables = [source for source in order if source != GA4_TABLE and is_enriched(source)]
-    for start in range(0, len(tables), SOURCES_PER_QUERY):
-        rows += count(tables[start : start + SOURCES_PER_QUERY])
+    for chunk in batched(tables, SOURCES_PER_QUERY, strict=False):
+        rows += count(list(chunk))
     return sorted(rows, key=lambda row: (order.index(row["table_name"]), row["seen_date"]))
 
 
